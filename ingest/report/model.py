@@ -1,0 +1,104 @@
+"""The report of one build, field for field as `ingest report --json` prints it."""
+
+from dataclasses import dataclass
+
+from ingest.errors import Status
+from orientation.reading import Reading, Turn
+from orientation.settling import Basis, Vote
+from site_build.catalogue import Half
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentReport:
+    id: str
+    title: str
+    turn: Turn | None
+    votes: dict[Turn, int]
+    groups: tuple[Vote, ...]
+    """The vote of each group of pages that share an orientation tag."""
+    awaits_review: bool
+    """The vote turned the whole document over, and no editor has set its `turn` yet."""
+
+
+@dataclass(frozen=True, slots=True)
+class PageReport:
+    document: str
+    number: int
+    source: str
+    name: str
+    """What a pin calls this page: its file name where it has one, or else its number."""
+    turn: Turn
+    basis: Basis
+    unsure: bool
+    reason: str
+    images: dict[str, str]
+    """Paths by size, relative to the output folder. Empty for a dropped page."""
+    version: str
+    """Changes whenever the images do."""
+    reading: Reading
+    """The page's own evidence. Its patches are kept only for pages that the report lists."""
+    pin: str = ""
+    """For an unsure page, the line to paste under its document's pins."""
+    dissents: bool = False
+    """It took its own turn against its document's."""
+    half: Half | None = None
+    skew: float = 0.0
+    cut_doubt: str = ""
+    """Why a page that may be a spread was left whole."""
+    preview: str = ""
+    """For a dropped page, its picture, relative to the report folder."""
+
+    @property
+    def disputed(self) -> bool:
+        """The detector is sure that this page's pin is wrong."""
+        return self.basis == "pin" and self.reading.sure and self.reading.turn != self.turn
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    source: str
+    error: str
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something to know that needs no action, such as a file that was not used."""
+
+    source: str
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What the build did, and the size of what it left in the output folder."""
+
+    pages_read: int = 0
+    pages_encoded: int = 0
+    files_written: int = 0
+    files_removed: int = 0
+    site_files: int = 0
+    site_bytes: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    documents: tuple[DocumentReport, ...]
+    pages: tuple[PageReport, ...]
+    failures: tuple[Failure, ...] = ()
+    dropped: tuple[PageReport, ...] = ()
+    """Blank pages and halves that `drop_blank` left out."""
+    withheld: tuple[str, ...] = ()
+    """Documents under `publish = false`. Their pages are neither read nor listed."""
+    notes: tuple[Note, ...] = ()
+    summary: Summary = Summary()
+
+    @property
+    def awaits_review(self) -> bool:
+        return any(document.awaits_review for document in self.documents) or any(
+            page.unsure or page.cut_doubt for page in self.pages
+        )
+
+    def status(self, *, strict: bool = False) -> Status:
+        if self.failures:
+            return Status.FAILURES
+        return Status.REVIEW if strict and self.awaits_review else Status.DONE
