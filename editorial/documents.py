@@ -1,0 +1,135 @@
+"""A document and its pages, with everything that editorial.toml says of them applied."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from editorial.errors import Mistake
+from editorial.pages import Match, Matcher, Scan
+from editorial.settings import PAGE_TABLES, Entry
+from editorial.source import Source
+from editorial.values import Turn, shown
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    number: int
+    scan: str
+    index: int
+    """From 0, within the scan's file."""
+    name: str
+    """What a pin should call it: its file name where it has one, or else its number."""
+    excluded: bool
+    pin: Turn | None
+    """Its own pin, else a range's, else the document's `turn`."""
+    skew: float | None
+    """Degrees, positive when the upright page's lines fall to the right."""
+    cut: float | Literal[False] | None
+    """The gutter as a fraction of the upright width, or False to leave the page whole."""
+    keep: bool
+    """It is exempt from `drop_blank`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    pages: tuple[Page, ...]
+    """In number order, with the excluded ones."""
+    numbers_used: frozenset[int]
+    """The pages that editorial.toml refers to by position."""
+    matcher: Matcher = field(repr=False, compare=False)
+    pins: tuple[Entry, ...] = field(repr=False, compare=False)
+    title: str = ""
+    description: str = ""
+    date: str = ""
+    shelfmark: str = ""
+    language: str = ""
+    rights: str = ""
+    turn: Turn | None = None
+    writing: Literal["horizontal", "vertical"] = "horizontal"
+    reading: Literal["ltr", "rtl"] = "ltr"
+    publish: bool = True
+    transcript: str | None = None
+    deskew: bool = False
+    split: bool = False
+    drop_blank: bool = False
+
+    def find(self, text: str) -> Match | None:
+        """The page that "12" or "0012.jpg" names. Raises EditorialError if it could be two."""
+        return self.matcher.find(text)
+
+
+def assemble(
+    source: Source,
+    document_id: str,
+    scans: Sequence[Scan],
+    settings: Mapping[str, Any],
+    entries: Sequence[Entry],
+) -> Document:
+    matcher = Matcher(document_id, [(scan, index) for scan in scans for index in range(scan.pages)])
+    used: set[int] = set()
+    if order := [entry for entry in entries if entry.kind == "order"]:
+        matcher, used = _reorder(source, matcher, order)
+
+    claims: defaultdict[tuple[str, bool], dict[int, Entry]] = defaultdict(dict)
+    for entry in (entry for entry in entries if entry.kind != "order"):
+        with source.at(entry.keys, entry.pages):
+            selection = matcher.select(entry.pages)
+            equals = claims[entry.kind, selection.is_range]
+            for number in selection.numbers:
+                rival = equals.setdefault(number, entry)
+                if rival.value != entry.value and entry.kind in PAGE_TABLES:
+                    raise Mistake(
+                        f'"{entry.pages}" gives page {number} {shown(entry.value)}, but '
+                        f'"{rival.pages}" on line {source.line(rival.keys)} gives it '
+                        f"{shown(rival.value)}. Change or remove one of them."
+                    )
+        if selection.by_number:
+            used.update(selection.numbers)
+
+    pins, skews, cuts, excluded, kept = (
+        {n: entry.value for n, entry in (claims[kind, True] | claims[kind, False]).items()}
+        for kind in ("pins", "skews", "cuts", "exclude", "keep")
+    )
+    pages = tuple(
+        Page(
+            number=number,
+            scan=scan.name,
+            index=index,
+            name=str(number) if scan.is_pdf else scan.page_name(index),
+            excluded=number in excluded,
+            pin=pins.get(number, settings.get("turn")),
+            skew=skews.get(number),
+            cut=cuts.get(number),
+            keep=number in kept,
+        )
+        for number, (scan, index) in enumerate(matcher.places, 1)
+    )
+    pin_entries = tuple(entry for entry in entries if entry.kind == "pins")
+    return Document(document_id, pages, frozenset(used), matcher, pin_entries, **settings)
+
+
+def _reorder(source: Source, natural: Matcher, order: list[Entry]) -> tuple[Matcher, set[int]]:
+    """Each listed run stands together, where the earliest of its pages sorted."""
+    runs: defaultdict[int, list[int]] = defaultdict(list)
+    by_number: dict[int, bool] = {}
+    for entry in order:
+        with source.at(entry.keys, entry.pages):
+            selection = natural.select(entry.pages)
+            for number in selection.numbers:
+                if number in by_number:
+                    raise Mistake(f'"{entry.pages}" repeats a page of order. List each page once.')
+                by_number[number] = selection.by_number
+            runs[entry.value] += selection.numbers
+    with source.at(order[0].keys):
+        if len(order) == len(by_number) == 1 < len(natural.places):
+            raise Mistake("order lists one page alone. Add the page that it comes before or after.")
+    starts = {min(run): run for run in runs.values() if run}
+    sequence = [
+        number
+        for place in range(1, len(natural.places) + 1)
+        for number in (starts.get(place, ()) if place in by_number else (place,))
+    ]
+    used = {new for new, old in enumerate(sequence, 1) if by_number.get(old)}
+    return Matcher(natural.document, [natural.places[number - 1] for number in sequence]), used

@@ -1,0 +1,93 @@
+"""Matches the tables of editorial.toml to documents and folders, and passes settings down."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from editorial import values
+from editorial.documents import Document, assemble
+from editorial.errors import Mistake, did_you_mean
+from editorial.pages import Scan, fold
+from editorial.settings import GEOMETRY, Editorial, Entry
+
+# A folder with scans of its own is a document. Its turn or date says nothing of those below it.
+_PASSED_BY_DOCUMENTS = ("language", "rights")
+
+
+def resolve(editorial: Editorial, documents: Mapping[str, Sequence[Scan]]) -> dict[str, Document]:
+    """Apply editorial.toml to each document's scans, which come in natural order."""
+    settings, entries = _gather(editorial, documents)
+    defaults = {key: getattr(editorial.build, key) for key in GEOMETRY}
+    resolved = {}
+    for document_id, scans in documents.items():
+        inherited = dict(defaults)
+        for folder in _folders_above(document_id):
+            for key, value in settings[folder].items():
+                if folder not in documents or key in _PASSED_BY_DOCUMENTS:
+                    inherited[key] = value
+            if folder not in documents and settings[folder].get("title"):
+                inherited["title"] += ": " + document_id.removeprefix(folder + "/")
+        guards = [*_folders_above(document_id), document_id]
+        if document_id.lower().endswith(".pdf"):
+            guards.append(document_id[: -len(".pdf")])
+        publish = all(settings[guard].get("publish", True) for guard in guards)
+        own = inherited | settings[document_id] | {"publish": publish}
+        resolved[document_id] = assemble(
+            editorial.source, document_id, scans, own, entries[document_id]
+        )
+    return resolved
+
+
+class Names:
+    """The documents, and the folders that hold them, by whatever an editor may call them."""
+
+    def __init__(self, documents: Collection[str]) -> None:
+        self._known = {name for each in documents for name in (*_folders_above(each), each)}
+        self._alike = defaultdict(list)
+        for name in sorted(self._known):
+            self._alike[fold(name.strip())].append(name)
+
+    def find(self, typed: str) -> str:
+        if typed in self._known:
+            return typed
+        match self._alike.get(fold(values.name(typed).removeprefix("./").strip("/")), []):
+            case [name]:
+                return name
+            case []:
+                remedy = "Write its path under the scans folder, or remove what names it."
+                remedy = did_you_mean(typed, self._known, remedy)
+                raise Mistake(f'"{typed}" matches no document or folder. {remedy}')
+            case names:
+                raise Mistake(f'"{typed}" could be {" or ".join(names)}. Write the exact name.')
+
+
+def _folders_above(document_id: str) -> list[str]:
+    """The outermost first."""
+    parts = document_id.split("/")
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts))]
+
+
+def _gather(
+    editorial: Editorial, documents: Collection[str]
+) -> tuple[dict[str, dict[str, Any]], dict[str, list[Entry]]]:
+    """Settings and entries by document or folder. Tables that spell one name two ways merge."""
+    source, names = editorial.source, Names(documents)
+    settings: dict[str, dict[str, Any]] = defaultdict(dict)
+    entries: dict[str, list[Entry]] = defaultdict(list)
+    for table in editorial.tables:
+        keys = ("documents", table.name)
+        with source.at(keys):
+            name = names.find(table.name)
+        for key in (*table.settings, *(entry.kind for entry in table.entries[:1])):
+            with source.at((*keys, key)):
+                if name not in documents and (key == "transcript" or key not in table.settings):
+                    below = next(each for each in documents if each.startswith(name + "/"))
+                    raise Mistake(
+                        f'"{name}" is a folder with no pages of its own. '
+                        f'Move "{key}" to a document in it, such as "{below}".'
+                    )
+                if key in settings[name] and settings[name][key] != table.settings[key]:
+                    raise Mistake(f'another table for "{name}" sets {key} too. Keep one of them.')
+        settings[name] |= table.settings
+        entries[name] += table.entries
+    return settings, entries

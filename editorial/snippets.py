@@ -1,0 +1,83 @@
+"""TOML for editors to paste or start from."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from editorial.statements import Keys
+
+_STARTER = """\
+# Titles, settings and pins for `ingest build`. Everything here is optional.
+# A line that begins with # is a comment. Take the # away to use the setting after it.
+
+[site]
+# title = "Papers of the Harbour Court"
+# description = "Briefs and ledgers, 1780 to 1820"
+# language = "en"
+# base_url = "https://example.org/harbour/"  # needed for IIIF only
+# html = true                 # false: images and catalogue.json only
+# tiles = false               # true: deep-zoom tiles as well
+
+[build]
+# sizes = { large = 2400, medium = 1200, thumb = 300 }  # long side in pixels; never enlarged
+# quality = 82                # of the JPEGs, 1 to 100
+# profile = "conservative"    # or "balanced", which lists more pages for review
+# timeout = 120               # the seconds that one page may take
+# deskew = false              # these three apply to each document that does not set its own
+# split = false
+# drop_blank = false
+
+# Each document has a table below. These lines can stand under any of them:
+#
+#   title = "Brief for the defence"    also description, date, shelfmark, language, rights
+#   turn = 90                          pins every page that has no pin of its own
+#   writing = "vertical"               lines run down the page when it is upright
+#   publish = false                    keeps it, and every document below it, off the site
+#   exclude = ["0001.jpg"]             leaves pages out
+#   order = ["0002.jpg", "rescan.jpg", "0003.jpg"]    puts pages together, in this order
+#   transcript = "texts/brief.docx"
+#   deskew = true                      straightens crooked pages
+#   split = true                       cuts spreads in two; reading = "rtl" swaps the halves
+#   drop_blank = true                  leaves out blank pages, but for keep = ["0009.jpg"]
+#
+# A pin gives the clockwise degrees that make a page upright. `ingest review` writes pins for you.
+#
+#   [documents.NAME.pins]
+#   "0012.jpg" = 0                     by file name
+#   14 = 180                           by page number
+#   "20-31" = 90                       a range
+#   "40-60 even" = 270                 every other page
+#
+# [documents.NAME.skews] and [documents.NAME.cuts] name pages in the same way. A skew is the
+# page's tilt in degrees. A cut is the gutter's place, such as 0.48, or false for no cut.
+"""
+
+
+def starter(documents: Mapping[str, int]) -> str:
+    """A first editorial.toml for these documents, each with its number of files."""
+    return _STARTER + "".join(
+        f'\n{header(("documents", name))}  # {files} file{"s" * (files != 1)}\n# title = ""\n'
+        for name, files in documents.items()
+    )
+
+
+def pin_line(name: str, turn: int) -> str:
+    return f"{key(name)} = {turn}"
+
+
+def table_header(document_id: str, table: str = "pins") -> str:
+    """The header of one of a document's tables, or with an empty `table`, of the document."""
+    return header(("documents", document_id, table) if table else ("documents", document_id))
+
+
+def header(keys: Keys) -> str:
+    return f"[{'.'.join(map(key, keys))}]"
+
+
+def key(name: str) -> str:
+    return name if re.fullmatch(r"\d+|[A-Za-z][\w-]*", name, re.ASCII) else quoted(name)
+
+
+def quoted(text: str) -> str:
+    # Every JSON string is a TOML string, except that TOML forbids a raw DEL.
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

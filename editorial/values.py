@@ -1,0 +1,124 @@
+"""Reads each kind of value in the forms that editors type. Each raises `Mistake` otherwise."""
+
+import math
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from typing import Literal, cast
+from urllib.parse import urlsplit
+
+from editorial.errors import Mistake, did_you_mean
+
+Turn = Literal[0, 90, 180, 270]
+
+DASHES = "-‐‑‒–—―−"
+_PLAIN_NUMBER = str.maketrans(dict.fromkeys(DASHES, "-") | {",": "."})
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def shown(value: object) -> str:
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "a table"
+    return f'"{value}"' if isinstance(value, str) else str(value).lower()
+
+
+def text(value: object) -> str:
+    """Also a bare year or shelf number, and a TOML date."""
+    if isinstance(value, date):
+        return value.isoformat()
+    if not isinstance(value, str | int) or isinstance(value, bool):
+        raise Mistake(f'{shown(value)} is not text. Put the text in "quotes".')
+    return str(value).strip()
+
+
+def flag(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in _FLAGS:
+        raise Mistake(f"{shown(value)} is neither true nor false. Write one of the two.")
+    return _FLAGS[word]
+
+
+def choice(*words: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        word = text(value).lower()
+        if word not in words:
+            choices = " or ".join(map(shown, words))
+            raise Mistake(f"{shown(value)} is not {choices}. {did_you_mean(word, words, '')}")
+        return word
+
+    return read
+
+
+def whole(least: int, most: int) -> Callable[[object], int]:
+    def read(value: object) -> int:
+        number = _number(value)
+        if not (least <= number <= most and number.is_integer()):
+            raise Mistake(f"{shown(value)} does not fit. Write a whole number, {least} to {most}.")
+        return int(number)
+
+    return read
+
+
+def seconds(value: object) -> float:
+    if not 0 < (number := _number(value)) <= 86_400:
+        raise Mistake(f"{shown(value)} is not a time limit. Write seconds, up to 86400.")
+    return number
+
+
+def turn(value: object) -> Turn:
+    degrees = _number(value, "°º")
+    if degrees % 90 != 0 or abs(degrees) > 360:
+        raise Mistake(
+            f"{shown(value)} is not a turn. Write 0, 90, 180 or 270: the clockwise degrees that "
+            "make the page upright. To straighten a crooked page, use deskew = true."
+        )
+    return cast(Turn, int(degrees) % 360)
+
+
+def skew(value: object) -> float:
+    if not abs(degrees := _number(value, "°º")) <= 45:
+        raise Mistake(f"{shown(value)} is not a skew. Write degrees from -45 to 45.")
+    return degrees
+
+
+def cut(value: object) -> float | Literal[False]:
+    if _FLAGS.get(str(value).lower()) is False:
+        return False
+    fraction = _number(value, "%") / (100 if "%" in str(value) else 1)
+    if not 0.05 <= fraction <= 0.95:
+        raise Mistake(
+            f"{shown(value)} is not a cut. Write the gutter's place from the left, 0.05 to 0.95 "
+            "of the width, or false to leave the page whole."
+        )
+    return fraction
+
+
+def name(value: object) -> str:
+    """The name of a page, document or file."""
+    # "texts\brief.docx" is valid TOML, with a backspace in it.
+    if isinstance(value, str) and re.search(r"[\b\t\n\f\r]", value):
+        raise Mistake(f"{value!r} has a backslash that TOML reads as an escape. Write / instead.")
+    return text(value).replace("\\", "/")
+
+
+def base_url(value: object) -> str:
+    if not (address := text(value)):
+        return ""
+    with suppress(ValueError):
+        parts = urlsplit(address)
+        plain = not re.search(r'[\s?#<>"\\]', address) and "@" not in parts.netloc
+        if parts.scheme in ("http", "https") and parts.hostname and plain:
+            return parts.geturl().rstrip("/") + "/"
+    raise Mistake(
+        f"{shown(value)} is not the address of a site. Write it in full, with no spaces, "
+        'password, ? or #: "https://example.org/harbour/".'
+    )
+
+
+def _number(value: object, units: str = "") -> float:
+    """NaN for what is not a number, which then fails every range check."""
+    try:
+        return float(str(value).strip().rstrip(units).translate(_PLAIN_NUMBER))
+    except ValueError:
+        return math.nan
