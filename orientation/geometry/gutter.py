@@ -1,0 +1,80 @@
+"""Whether a frame is a spread, and where to cut it."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from orientation.geometry.columns import BANDS, survey
+from orientation.geometry.folds import Fold, find_fold
+from orientation.geometry.lines import find_lines
+from orientation.geometry.paper import as_positive, find_paper
+from orientation.geometry.strokes import Grey, Plane, find_strokes, reduce, shrink
+
+OVERLAP = 0.01
+"""The share of the width that each half keeps beyond the gutter."""
+
+NARROWEST, WIDEST = 0.95, 3.2
+"""A spread's width over its height. Beyond these lie single leaves, and strips such as pechas."""
+
+CROOKED = 2.5
+"""Degrees of tilt from which a thin fold smears, so that the frame is searched again, level."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gutter:
+    """The left half is columns [0, left_end) and the right [right_start, 1), in widths."""
+
+    left_end: float
+    right_start: float
+    doubt: str = ""
+    """Why the frame should stay whole and be listed, as a clause; empty when the cut is sure."""
+
+
+def cut_at(fraction: float) -> Gutter:
+    """A plumb cut at this fraction of the upright width, with the usual overlap."""
+    return _between(fraction, fraction)
+
+
+def find_gutter(grey: Grey) -> Gutter | None:
+    """Where to cut an upright spread; None for a single leaf, a cover or a fold-out."""
+    height, width = grey.shape
+    if height < 4 * BANDS or width < 0.7 * height:
+        return None
+    page = shrink(grey)
+    strokes = find_strokes(page)
+    page = as_positive(reduce(page, 2))
+    gutter = _search(page, strokes, 0)
+    if gutter and not gutter.doubt:
+        return gutter
+    lines = find_lines(strokes, "horizontal", 20)
+    if lines and abs(lines.tilt) > CROOKED:
+        return _search(page, strokes, lines.tilt) or gutter
+    return gutter
+
+
+def _search(page: Grey, strokes: Plane, tilt: float) -> Gutter | None:
+    """Level the frame by `tilt` degrees, find the fold of its paper, and carry that back."""
+    frame_height, frame_width = page.shape
+    level = cv2.getRotationMatrix2D((frame_width / 2, frame_height / 2), tilt, 1)
+    if tilt:
+        page = cv2.warpAffine(page, level, page.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+        strokes = cv2.warpAffine(strokes, level, page.shape[::-1])
+    left, top, width, height = cv2.boundingRect(find_paper(page))
+    if height < 2 * BANDS or not NARROWEST <= width / height <= WIDEST:
+        return None
+    paper = np.s_[top : top + height, left : left + width]
+    fold = find_fold(survey(page[paper], strokes[paper]), width / height)
+    if fold is None:
+        return None
+    ends = [
+        [left + fold.column + 0.5 + fold.lean * (y - height / 2), top + y, 1] for y in (0, height)
+    ]
+    across = np.array(ends) @ cv2.invertAffineTransform(level)[0] / frame_width
+    return _between(across.min(), across.max(), fold.doubt)
+
+
+def _between(first: float, last: float, doubt: str = "") -> Gutter:
+    """Halves that both hold all of a gutter that slants from `first` to `last`."""
+    left_end, right_start = min(last + OVERLAP, 1), max(first - OVERLAP, 0)
+    return Gutter(round(float(left_end), 4), round(float(right_start), 4), doubt)

@@ -1,0 +1,45 @@
+"""Where the paper lies in a frame that also shows film, cloth or a table."""
+
+import cv2
+import numpy as np
+
+from orientation.geometry.strokes import Grey
+
+BACKDROP = 0.45
+"""How far a backdrop's tone is from the paper's, as a share of the way to black (or, on a
+negative, to white). The darkest real leaf beside a light one in the tuning pages is 0.35 away."""
+
+
+def paper_tone(page: Grey) -> float:
+    """The median grey of the middle of the frame."""
+    height, width = page.shape
+    middle = page[height // 5 : height - height // 5 : 3, width // 5 : width - width // 5 : 3]
+    return float(np.median(middle))
+
+
+def find_paper(page: Grey) -> Grey:
+    """A mask of the paper's convex outline, so that a dark plate or a tear lies inside it."""
+    tone = paper_tone(page)
+    smooth = cv2.medianBlur(page, 5)
+    darkest = tone * (1 - BACKDROP) if tone > 70 else 0
+    lightest = 255 - (255 - tone) * (1 - BACKDROP) if tone < 100 else 255
+    like = ((smooth >= darkest) & (smooth <= lightest)).astype(np.uint8)
+    # Opening parts the paper from a ruler or a film's light rim that touches it.
+    like = cv2.morphologyEx(like, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    pieces, _ = cv2.findContours(like, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not pieces:
+        return np.ones_like(page)
+    areas = [cv2.contourArea(piece) for piece in pieces]
+    leaves = [piece for piece, area in zip(pieces, areas, strict=True) if area >= max(areas) / 5]
+    paper = np.zeros_like(page)
+    cv2.fillConvexPoly(paper, cv2.convexHull(np.concatenate(leaves)), 1)
+    return paper
+
+
+def as_positive(page: Grey) -> Grey:
+    """The page with its ink darker than its paper, whichever it was."""
+    height, width = page.shape
+    middle = np.ascontiguousarray(page[height // 8 : -height // 8, width // 8 : -width // 8])
+    # Ink is the minority, so it is the long tail of the departures from the local median.
+    departure = cv2.subtract(middle, cv2.medianBlur(middle, 15), dtype=cv2.CV_32F)
+    return 255 - page if (departure * departure * departure).sum() > 0 else page
