@@ -3,6 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import msgspec
+import xxhash
+
+_ENCODER = msgspec.msgpack.Encoder()
+
+
+class SiteError(Exception):
+    """The site cannot be rendered. The message names the file, the cause and the remedy."""
+
 
 @dataclass(frozen=True, slots=True)
 class Bundle:
@@ -14,3 +23,8 @@ class Bundle:
     """A digest of everything that shapes the files. While it stays, `render` is not called."""
     render: Callable[[], Mapping[str, bytes]]
     """The files by their path in the output folder. The same key always gives the same bytes."""
+
+
+def digest(*inputs: object) -> str:
+    """A key for any values that msgspec can encode."""
+    return xxhash.xxh3_64_hexdigest(_ENCODER.encode(inputs))

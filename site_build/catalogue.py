@@ -1,5 +1,6 @@
 """The records of `catalogue.json`. Paths are relative to the output folder and safe in a URL."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,8 @@ FORMAT = 1
 Half = Literal["left", "right"]
 Transform = tuple[float, float, float, float, float, float]
 """(a, b, c, d, e, f), which carries (x, y) to (a·x + b·y + c, d·x + e·y + f)."""
+Texts = Mapping[tuple[str, int], str]
+"""Each transcribed page's sanitised HTML, by document id and page number."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,25 @@
+"""What reading a transcript gives. Markers stay as typed: only the caller knows the pages."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+class TranscriptError(Exception):
+    """The cause and the remedy, worded to follow the file's name and a colon."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    html: str
+    """Sanitised, with its own footnotes. Empty for a blank page."""
+    marker: str | None = None
+    """What the marker names, such as "12" or "0012.jpg"."""
+    in_line: bool = False
+    """Words stand before the marker on its line, so it might be a cross-reference instead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    divided_by: Literal["markers", "breaks", "nothing"]
+    sections: tuple[Section, ...]
+    """Divided by markers, only text before the first marker makes a section without one."""

@@ -1,0 +1,124 @@
+"""Divides a transcript into one section a page, each with its own footnotes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element
+
+from site_build.transcripts import markers
+from site_build.transcripts.lines import PAGE_BREAK, Line, flatten, to_html
+from site_build.transcripts.records import Section, Transcript
+
+Flow = Sequence[Line | str]
+Notes = dict[Element, Element]
+"""Each note's list item, by the link that calls it."""
+
+
+@dataclass(slots=True)
+class _Draft:
+    marker: str | None = None
+    in_line: bool = False
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(line.text.strip() for line in self.lines)
+
+
+def divide(tree: Element, *, whole: bool) -> Transcript:
+    notes = _detach_notes(tree)
+    _number_lists(tree)
+    flow = flatten(tree)
+    lines = [line for line in flow if isinstance(line, Line)]
+    if whole:
+        return Transcript("nothing", (_finish(_Draft(lines=lines), notes),))
+
+    pages = _at_breaks(flow)
+    drafts = _at_markers(lines, _trusts_bare_lines(lines, pages))
+    if len(drafts) > 1:
+        marked = drafts[1:] if drafts[0].is_blank else drafts
+        return Transcript("markers", tuple(_finish(draft, notes) for draft in marked))
+    sections = tuple(_finish(page, notes) for page in pages)
+    return Transcript("breaks" if len(sections) > 1 else "nothing", sections)
+
+
+def _trusts_bare_lines(lines: Sequence[Line], pages: Sequence[_Draft]) -> bool:
+    """Whether a line "Page 2" is the editor's. Typed originals head their own pages that way."""
+    if any(any(markers.bracketed(line.text)) for line in lines):
+        return False
+    if len(pages) == 1 or any(
+        line.is_heading and any(markers.heading(line.text)) for line in lines
+    ):
+        return True
+    return any(any(markers.bare(line.text)) for line in pages[0].lines)
+
+
+def _at_breaks(flow: Flow) -> list[_Draft]:
+    pages = [_Draft()]
+    for item in flow:
+        if isinstance(item, Line):
+            pages[-1].lines.append(item)
+        elif item == PAGE_BREAK or not pages[-1].is_blank:
+            pages.append(_Draft())
+    return pages
+
+
+def _at_markers(lines: Sequence[Line], bare_lines: bool) -> list[_Draft]:
+    """The first draft holds whatever stands before the first marker."""
+    drafts = [_Draft()]
+    for line in lines:
+        text, position, in_line = line.text, 0, False
+        for marker in _markers_in(line, bare_lines):
+            if before := text[position : marker.start].rstrip():
+                drafts[-1].lines.append(line.part(position, position + len(before)))
+                in_line = True
+            drafts.append(_Draft(marker.name, in_line))
+            position = len(text) - len(text[marker.end :].lstrip())
+        drafts[-1].lines.append(line.part(position))
+    return drafts
+
+
+def _markers_in(line: Line, bare_lines: bool) -> list[markers.Marker]:
+    if found := list(markers.bracketed(line.text)):
+        return found
+    if line.is_heading:
+        return list(markers.heading(line.text))
+    return list(markers.bare(line.text)) if bare_lines else []
+
+
+def _detach_notes(tree: Element) -> Notes:
+    """Take the footnotes from the end, where mammoth and markdown-it both put them."""
+    items = {f"#{item.get('id')}": item for item in tree.iterfind(".//li[@id]")}
+    for closing in [child for child in tree if child.find("li[@id]") is not None]:
+        tree.remove(closing)
+    for number, item in enumerate(items.values(), start=1):
+        item.attrib = {"class": "note", "value": str(number)}
+        for back_link in item.iterfind(".//a[@href]"):
+            if back_link.attrib["href"].startswith(("#footnote-ref", "#endnote-ref")):
+                back_link.text = ""
+    notes = {}
+    for link in tree.findall(".//sup/a"):
+        if (note := items.get(link.get("href", ""))) is not None:
+            link.tag, link.text = "note-link", note.attrib["value"]
+            link.set("value", link.text)
+            notes[link] = note
+    return notes
+
+
+def _number_lists(tree: Element) -> None:
+    """So that a list which runs over a page goes on counting there."""
+    for numbered in tree.iter("ol"):
+        for number, item in enumerate(numbered, start=int(numbered.get("start", 1))):
+            item.set("value", str(number))
+
+
+def _finish(draft: _Draft, notes: Notes) -> Section:
+    html = "" if draft.is_blank else to_html([*draft.lines, *_called_notes(draft.lines, notes)])
+    return Section(html, draft.marker, draft.in_line)
+
+
+def _called_notes(lines: Sequence[Line], notes: Notes) -> Iterator[Line]:
+    elements = (element for line in lines for inline, _ in line.runs for element in inline)
+    holder = Element("div")
+    holder.append(Element("ol", {"class": "notes"}))
+    holder[0].extend(dict.fromkeys(notes[element] for element in elements if element in notes))
+    return (line for line in flatten(holder) if isinstance(line, Line))
