@@ -3,17 +3,45 @@
 import cv2
 import numpy as np
 
-from orientation.geometry.marks import find_marks
-from orientation.geometry.paper import find_paper
-from orientation.geometry.strokes import Grey, find_strokes, reduce, shrink
+from orientation.geometry.marks import has_mark
+from orientation.geometry.paper import find_paper, paper_tone
+from orientation.geometry.strokes import Grey, reduce
 
 SMALLEST = 64
 """Pixels. On a page with a shorter side, a mark cannot be told from an edge."""
+
+BOLD = 30
+"""Grey levels from the paper's tone that foxing and show-through seldom reach over any length."""
 
 
 def is_blank(grey: Grey) -> bool:
     """True for bare paper, whatever its grain, foxing, ruling, edges and faint show-through."""
     if min(grey.shape) < SMALLEST:
         return bool(np.ptp(grey) < 8)
-    page = shrink(grey)
-    return not find_marks(page)
+    page = reduce(grey, -(-max(grey.shape) // 2500))
+    small = reduce(page, round(max(page.shape) / 500))
+    paper = find_paper(small)
+    if _has_bold_shapes(small, paper):
+        return False
+    # Only the rim of the backdrop goes unexamined: a slip or a caption may lie further in.
+    height, width = paper.shape
+    rim = min(height, width) // 8
+    paper[rim : height - rim, rim : width - rim] = 1
+    tone = paper_tone(small)
+    # Paper of a middling tone may be a dim positive or a thin negative.
+    views = [(page, tone)] * (tone > 40) + [(255 - page, 255 - tone)] * (tone < 170)
+    return not any(has_mark(view, paper, tone) for view, tone in views)
+
+
+def _has_bold_shapes(small: Grey, paper: Grey) -> bool:
+    """Whether the middle of the paper holds a picture or plain writing. Most pages stop here."""
+    left, top, width, height = cv2.boundingRect(paper)
+    middle = small[top + height // 8 : top + height - height // 8]
+    departure = middle[:, left + width // 7 : left + width - width // 7].astype(np.float32)
+    # Shadows, creases and ruling run from side to side, so row and column medians remove them.
+    departure -= np.median(departure[::4], axis=0)
+    departure -= np.median(departure[:, ::4], axis=1, keepdims=True)
+    bold = (np.abs(departure) > BOLD).astype(np.uint8)
+    shapes = cv2.connectedComponentsWithStats(bold)[2][1:]
+    extent = shapes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].min(axis=1).max(initial=0)
+    return bool(bold.mean() > 0.02 or extent > 0.035 * max(small.shape))
