@@ -39,7 +39,6 @@ class Document:
     numbers_used: frozenset[int]
     """The pages that editorial.toml refers to by position."""
     matcher: Matcher = field(repr=False, compare=False)
-    pins: tuple[Entry, ...] = field(repr=False, compare=False)
     title: str = ""
     description: str = ""
     date: str = ""
@@ -67,11 +66,7 @@ def assemble(
     settings: Mapping[str, Any],
     entries: Sequence[Entry],
 ) -> Document:
-    matcher = Matcher(document_id, [(scan, index) for scan in scans for index in range(scan.pages)])
-    used: set[int] = set()
-    if order := [entry for entry in entries if entry.kind == "order"]:
-        matcher, used = _reorder(source, matcher, order)
-
+    matcher, used = number_pages(source, document_id, scans, entries)
     claims: defaultdict[tuple[str, bool], dict[int, Entry]] = defaultdict(dict)
     for entry in (entry for entry in entries if entry.kind != "order"):
         with source.at(entry.keys, entry.pages):
@@ -97,7 +92,7 @@ def assemble(
             number=number,
             scan=scan.name,
             index=index,
-            name=str(number) if scan.is_pdf else scan.page_name(index),
+            name=matcher.pin_name(number),
             excluded=number in excluded,
             pin=pins.get(number, settings.get("turn")),
             skew=skews.get(number),
@@ -106,12 +101,19 @@ def assemble(
         )
         for number, (scan, index) in enumerate(matcher.places, 1)
     )
-    pin_entries = tuple(entry for entry in entries if entry.kind == "pins")
-    return Document(document_id, pages, frozenset(used), matcher, pin_entries, **settings)
+    return Document(document_id, pages, frozenset(used), matcher, **settings)
 
 
-def _reorder(source: Source, natural: Matcher, order: list[Entry]) -> tuple[Matcher, set[int]]:
-    """Each listed run stands together, where the earliest of its pages sorted."""
+def number_pages(
+    source: Source, document_id: str, scans: Sequence[Scan], entries: Sequence[Entry]
+) -> tuple[Matcher, set[int]]:
+    """The pages in their `order`, and the numbers of those that it lists by position.
+
+    Each listed run stands together, where the earliest of its pages sorted.
+    """
+    natural = Matcher(document_id, [(scan, index) for scan in scans for index in range(scan.pages)])
+    if not (order := [entry for entry in entries if entry.kind == "order"]):
+        return natural, set()
     runs: defaultdict[int, list[int]] = defaultdict(list)
     by_number: dict[int, bool] = {}
     for entry in order:

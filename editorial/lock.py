@@ -78,13 +78,12 @@ def check_lock(
 
 def _is_same_page(was: Record, scan: Scan, index: int, digests: Collection[str]) -> bool:
     same_name = fold(was.scan) in map(fold, (scan.name, *scan.aliases))
+    still_here = was.digest in digests
+    if still_here and was.digest != scan.digest:
+        return False
     if scan.failed and same_name:
         return True
-    if (was.page, was.pages) != (index + 1, scan.pages):
-        return False
-    if was.digest in digests:  # The old pixels are still here, so only they will do.
-        return was.digest == scan.digest
-    return same_name
+    return (was.page, was.pages) == (index + 1, scan.pages) and (same_name or still_here)
 
 
 def _describe(was: Record, now: Record, document: Document) -> str:

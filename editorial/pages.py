@@ -96,6 +96,18 @@ class Matcher:
             numbers = range(numbers[0], count + 1, step)
         return Selection(numbers, found.by_number, found.is_range)
 
+    def pin_name(self, number: int) -> str:
+        scan, index = self.places[number - 1]
+        return str(number) if scan.is_pdf else scan.page_name(index)
+
+    def range_name(self, numbers: Sequence[int]) -> str:
+        """Spell consecutive numbers, or every other one, as a range."""
+        span = f"{numbers[0]}-{numbers[-1]}"
+        if self._named(span):  # Spreads are often filed as 12-13.jpg.
+            span = span.replace("-", " - ")
+        every_other = len(numbers) > 1 and numbers[1] - numbers[0] == 2
+        return f"{span} {('even', 'odd')[numbers[0] % 2]}" if every_other else span
+
     def _single(self, text: str) -> Selection | None:
         named = self._named(text)
         if _NUMBER.fullmatch(text):

@@ -15,6 +15,8 @@ BOM = "\ufeff"
 
 # What editors type that is not TOML, tried in order on the line where parsing stopped.
 _SLIPS = (
+    (r"\r", "The lines end as on an old Mac. Save the file with LF or CRLF line ends."),
+    (r"^\s*```", "Delete this line, which came along from a web page or a chat."),
     (
         r"[=\[,.]\s*[“”„‘’«»]|^\s*[“”„‘’«»]|[”“’]\s*([=\],]|$)",
         'Retype the curly quotes as plain ".',

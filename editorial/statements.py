@@ -28,6 +28,8 @@ class Statement:
     is_header: bool = False
     comment: str = ""
     """The comment that ends it, with its "#"."""
+    value_at: int = 0
+    """Where in the text the value begins, just after the "="."""
 
     @property
     def keys(self) -> Keys:
@@ -52,7 +54,7 @@ def statements(text: str) -> Iterator[Statement]:
             is_header = typed.lstrip().startswith("[")
             table = _keys_of(typed) if is_header else table
             key = _keys_of(f"{name}= 0") if name else ()
-            yield Statement(typed, line, table, key, is_header, comment)
+            yield Statement(typed, line, table, key, is_header, comment, len(name) + 1)
             start, line, name, comment = token.end(), line + typed.count("\n"), "", ""
 
 

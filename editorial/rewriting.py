@@ -1,0 +1,148 @@
+"""Sets or removes one value in a TOML text, and leaves every other character where it was.
+
+tomlkit changes the inside of a list or inline table. It does not place new lines, because it would
+put them under the comment that introduces the next table.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from editorial.snippets import header, key
+from editorial.statements import Keys, Statement, holder, statements
+
+
+def put(text: str, keys: Keys, value: object, comment: str = "") -> str:
+    """Set `keys`. A comment joins any that the line has."""
+    import tomlkit
+
+    found = list(statements(text))
+    typed = tomlkit.item(value).as_string()
+    if not (statement := _assignment(found, keys)):
+        return _add(found, keys, typed + _remark("", comment))
+    if inner := keys[len(statement.keys) :]:
+
+        def set_inside(table: Any) -> None:
+            for part in inner[:-1]:
+                table = table.setdefault(part, tomlkit.inline_table())
+            table[inner[-1]] = value
+
+        typed, comment = _changed(statement, set_inside), comment and f"{keys[-1]}: {comment}"
+    return _replace(found, statement, _with_value(statement, typed, comment))
+
+
+def append(text: str, keys: Keys, item: str) -> str:
+    """Add to the list at `keys`, which has its own line and may have comments inside."""
+    found = list(statements(text))
+    statement = _assignment(found, keys)
+    assert statement is not None
+    typed = _changed(statement, lambda items: items.append(item))
+    return _replace(found, statement, _with_value(statement, typed))
+
+
+def remove(text: str, keys: Keys) -> str:
+    """Take `keys` out. A line with a comment becomes a comment itself, so the words are kept."""
+    found = list(statements(text))
+    statement = _assignment(found, keys)
+    assert statement is not None
+    inner = keys[len(statement.keys) :]
+    if not inner:
+        return _replace(found, statement, f"# {statement.text}" if statement.comment else "")
+
+    def remove_inside(table: Any) -> None:
+        for part in inner[:-1]:
+            table = table[part]
+        del table[inner[-1]]
+
+    return _replace(found, statement, _with_value(statement, _changed(statement, remove_inside)))
+
+
+def drop_comment(text: str, keys: Keys, is_stale: Callable[[str], object]) -> str:
+    found = list(statements(text))
+    statement = _assignment(found, keys)
+    if not (statement and is_stale(statement.comment)):
+        return text
+    before, _, end = statement.text.rpartition(statement.comment)
+    return _replace(found, statement, before.rstrip() + end)
+
+
+def has_line(text: str, keys: Keys) -> bool:
+    statement = _assignment(list(statements(text)), keys)
+    return statement is not None and statement.keys == keys
+
+
+def _assignment(found: list[Statement], keys: Keys) -> Statement | None:
+    statement = holder(found, keys)
+    return statement if statement and statement.key and len(statement.keys) <= len(keys) else None
+
+
+def _value(statement: Statement) -> str:
+    body = statement.text[statement.value_at :].rstrip("\r\n")
+    return body.removesuffix(statement.comment).strip()
+
+
+def _changed(statement: Statement, change: Callable[[Any], None]) -> str:
+    import tomlkit
+
+    value = tomlkit.value(_value(statement))
+    change(value)
+    return value.as_string()
+
+
+def _with_value(statement: Statement, value: str, comment: str = "") -> str:
+    name, rest = statement.text[: statement.value_at], statement.text[statement.value_at :]
+    line = name + rest.replace(_value(statement), value, 1)
+    body = line.rstrip("\r\n")
+    return body + _remark(statement.comment, comment) + line[len(body) :]
+
+
+def _remark(existing: str, comment: str) -> str:
+    """What to add to a line. A comment ends at a line break, and may hold no control character."""
+    words = " ".join("".join(c if c.isprintable() else " " for c in comment).split())
+    if not words or existing.endswith((f"# {words}", f"; {words}")):
+        return ""
+    return f"; {words}" if existing else f"  # {words}"
+
+
+def _replace(found: list[Statement], old: Statement, new: str) -> str:
+    return "".join(new if statement is old else statement.text for statement in found)
+
+
+def _add(found: list[Statement], keys: Keys, value: str) -> str:
+    table = keys[:-1]
+    siblings = [
+        at
+        for at, each in enumerate(found)
+        if (each.key or each.is_header)
+        and each.keys[: len(table)] == table
+        and len(each.table) <= len(table)
+    ]
+    if siblings:
+        last = found[siblings[-1]]
+        indent = last.text[: len(last.text) - len(last.text.lstrip())]
+        name = ".".join(map(key, keys[len(last.table) :]))
+        return _insert(found, siblings[-1] + 1, [f"{indent}{name} = {value}"])
+    at = _end_of_document(found, keys[:2])
+    gap = [""] if at and found[at - 1].text.strip() else []
+    return _insert(found, at, [*gap, header(table), f"{key(keys[-1])} = {value}"])
+
+
+def _end_of_document(found: list[Statement], document: Keys) -> int:
+    """Past a document's last table, with the commented-out settings that trail it."""
+    own = [at for at, each in enumerate(found) if each.keys[:2] == document]
+    if not own:
+        return len(found)
+    end = next((at for at in range(own[-1] + 1, len(found)) if found[at].is_header), len(found))
+    at = end
+    while end < len(found) and found[at - 1].text.lstrip().startswith("#"):
+        at -= 1  # These lines introduce the next table.
+    while not found[at - 1].text.strip():
+        at -= 1
+    return at
+
+
+def _insert(found: list[Statement], at: int, lines: list[str]) -> str:
+    texts = [statement.text for statement in found]
+    newline = "\r\n" if texts and texts[0].endswith("\r\n") else "\n"
+    if at and not texts[at - 1].endswith("\n"):
+        texts[at - 1] += newline
+    return "".join([*texts[:at], *(line + newline for line in lines), *texts[at:]])

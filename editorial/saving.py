@@ -1,0 +1,44 @@
+"""Writes editorial.toml whole or not at all, and never over someone else's change."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from editorial.errors import EditorialError
+from editorial.source import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """The file's whole text before and after a change."""
+
+    path: Path
+    before: str
+    after: str
+
+    def apply(self) -> None:
+        if self.after == self.before:
+            return
+        target = self.path.resolve()  # A link stays a link.
+        temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+        try:
+            with temporary.open("xb") as file:
+                file.write(self.after.encode())
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                target.open("ab").close()  # Renaming would not notice a read-only file.
+                temporary.chmod(target.stat().st_mode)
+            if Source.read(self.path).text != self.before:
+                raise EditorialError(
+                    f"{self.path} was changed by someone else meanwhile, so it was left alone. "
+                    "Look at the file, then make your change again."
+                )
+            temporary.replace(target)
+        except OSError as error:
+            raise EditorialError(f"{self.path} cannot be written: {error.strerror}.") from None
+        finally:
+            temporary.unlink(missing_ok=True)
+
+    def undo(self) -> None:
+        Edit(self.path, self.after, self.before).apply()
