@@ -33,6 +33,8 @@ FRAGMENT_FILES = 64
 _READY_MADE_INTERFACES = re.compile(r"pagefind-(.*ui|highlight)\.(js|css)")
 _RUNTIME = re.compile(r"wasm\..*|.*\.js")
 _NOTE_LINK = re.compile(r"<a [^>]*>[^<]*</a>")
+# Pagefind finds "har-bour" by "harbour", once the line break is out of it.
+_BROKEN_WORD = re.compile(r"[-¬⸗\u00ad]<br>(?=\w)")
 # Kana and Han are written without spaces, so each sign is indexed as a word. search.js does
 # the same to a query.
 _UNSPACED = re.compile("([\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff])")
@@ -91,7 +93,8 @@ def _index(
 
 def _indexable(entry: Entry) -> str:
     number, text = entry
-    words = _UNSPACED.sub(r" \1 ", _NOTE_LINK.sub("", text)).replace("\u00ad", "")
+    words = _BROKEN_WORD.sub("-", _NOTE_LINK.sub("", text)).replace("\u00ad", "")
+    words = _UNSPACED.sub(r" \1 ", words)
     meta = "" if number is None else f' data-pagefind-meta="page:{number}"'
     return f"<html><body{meta}>{words}</body></html>"
 

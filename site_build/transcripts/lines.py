@@ -15,6 +15,8 @@ from xml.etree.ElementTree import Element
 PAGE_BREAK = "\ufdd0"
 FRESH_PAGE = "\ufdd1"
 """Starts a page unless one has just begun, like Word's "page break before"."""
+NOTE_CALL = "\ufdd2"
+"""Stands for a footnote's number, which would otherwise turn "Page 1" into "Page 12"."""
 _BREAKS = re.compile(f"([{PAGE_BREAK}{FRESH_PAGE}])")
 
 HEADINGS = {f"h{level}" for level in range(1, 7)}
@@ -111,7 +113,9 @@ def _leaves(lines: Iterable[Line]) -> Iterator[tuple[Ancestors, str]]:
             if position:
                 yield blocks, "<br>"
             for inline, text in line.runs:
-                composed = unicodedata.normalize("NFC", text.replace("\n", ""))
+                composed = unicodedata.normalize(
+                    "NFC", text.replace("\n", "").replace(NOTE_CALL, "")
+                )
                 yield blocks + inline, html.escape(composed, quote=False)
 
 
@@ -124,8 +128,9 @@ def _tags(element: Element, outermost: bool = False) -> tuple[str, str]:
     """The opening and closing tags. Links, images and the unknown leave only their text."""
     # The page has two levels of heading of its own, and a reader may land on any page.
     tag = "h3" if element.tag in HEADINGS else element.tag
-    numbers = [(name, element.get(name, "")) for name in _NUMBERS]
-    attributes = "".join(f' {name}="{value}"' for name, value in numbers if value.isdecimal())
+    numbers = {name: element.attrib[name] for name in _NUMBERS if element.get(name, "").isdecimal()}
+    attributes = "".join(f' {name}="{value}"' for name, value in numbers.items())
+    number = numbers.get("value")
     match tag:
         case "hr":
             return "<hr>", ""
@@ -135,9 +140,9 @@ def _tags(element: Element, outermost: bool = False) -> tuple[str, str]:
         case "small-caps":
             return '<span class="small-caps">', "</span>"
         case "note-link":
-            return f'<a href="#note-{int(element.attrib["value"])}">', "</a>"
+            return f'<a href="#note-{number}">{number}', "</a>"
         case "li" if element.get("class") == "note":
-            return f'<li id="note-{int(element.attrib["value"])}"{attributes}>', "</li>"
+            return f'<li id="note-{number}"{attributes}>', "</li>"
         case "ol" if element.get("class") == "notes":
             return '<ol class="notes" dir="auto">', "</ol>"
     if tag in _INLINE:

@@ -22,8 +22,9 @@ _ORNAMENT = r"[\s\-–—=*#_.:]*+"
 _WHOLE_LINE = re.compile(
     rf"{_ORNAMENT}{_LEAD}(?P<number>\d+[a-z]?|{_ROMAN}){_ORNAMENT}", re.IGNORECASE
 )
+_NUMBER_OR_RANGE = r"\d\w*(?:(?:\s*[-–—&/.,]\s*|\s+and\s+|\s+to\s+)\d\w*)?"
 _HEADING = re.compile(
-    rf"\s*(?:(?P<scan>{_SCAN})\s*$|{_LEAD}(?P<number>\d[\w–-]*){_ORNAMENT})", re.IGNORECASE
+    rf"\s*(?:(?P<scan>{_SCAN})\s*$|{_LEAD}(?P<number>{_NUMBER_OR_RANGE}){_ORNAMENT})", re.IGNORECASE
 )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from site_build.transcripts import markers
-from site_build.transcripts.lines import PAGE_BREAK, Line, flatten, to_html
+from site_build.transcripts.lines import NOTE_CALL, PAGE_BREAK, Line, flatten, to_html
 from site_build.transcripts.records import Section, Transcript
 
 Flow = Sequence[Line | str]
@@ -98,8 +98,8 @@ def _detach_notes(tree: Element) -> Notes:
     notes = {}
     for link in tree.findall(".//sup/a"):
         if (note := items.get(link.get("href", ""))) is not None:
-            link.tag, link.text = "note-link", note.attrib["value"]
-            link.set("value", link.text)
+            link.tag, link.text = "note-link", NOTE_CALL
+            link.set("value", note.attrib["value"])
             notes[link] = note
     return notes
 

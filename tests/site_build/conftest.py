@@ -1,0 +1,83 @@
+import threading
+from dataclasses import dataclass
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+SUB_PATH = "papers/harbour court"
+
+
+@dataclass
+class Host:
+    folder: Path
+    url: str
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    """A folder that a web server on loopback serves under a sub-path."""
+    root = tmp_path_factory.mktemp("www")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=root)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        url = f"http://127.0.0.1:{server.server_port}/{SUB_PATH.replace(' ', '%20')}/"
+        yield Host(root / SUB_PATH, url)
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def node_modules():
+    folder = Path(__file__).parent / "node_modules"
+    if not folder.is_dir():
+        pytest.skip("run `npm install --no-package-lock` in tests/site_build")
+    return folder
+
+
+@pytest.fixture
+def visit(browser, host):
+    """Opens a page, and fails the test on any error, failed request or request to elsewhere."""
+    contexts, faults = [], []
+
+    def stay_on_host(route):
+        faults.append(f"left the site: {route.request.url}")
+        route.abort()
+
+    def failed(request):
+        # Leaving a page, or zooming past a tile, cancels requests.
+        if request.failure != "net::ERR_ABORTED":
+            faults.append(f"{request.failure}: {request.url}")
+
+    def open_page(path, **options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options})
+        contexts.append(context)
+        context.route(lambda url: not url.startswith(host.url), stay_on_host)
+        context.on("requestfailed", failed)
+        context.on("response", lambda answer: answer.status < 400 or faults.append(answer.url))
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda line: line.type != "error" or faults.append(line.text))
+        page = context.new_page()
+        page.goto(host.url + path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def violations(node_modules):
+    """What axe-core finds wrong with an open page."""
+
+    def check(page):
+        page.add_script_tag(path=node_modules / "axe-core/axe.min.js")
+        found = page.evaluate("axe.run()")["violations"]
+        return [(each["id"], [node["html"] for node in each["nodes"]]) for each in found]
+
+    return check

@@ -1,0 +1,55 @@
+"""Small catalogues, and the sites made from them."""
+
+import io
+
+import PIL.Image
+
+from site_build.catalogue import FORMAT, Catalogue, Document, Image, Page, Tiles
+from site_build.site import bundles
+from site_build.tiles import tile_plan
+
+SIZES = {"large": (900, 1200), "medium": (450, 600), "thumb": (150, 200)}
+FULL = (2101, 2803)
+
+
+def page(number, slug=None, version="a", tiled=False, **fields):
+    slug = slug or f"{number:04}"
+    images = {name: Image(f"images/{name}.jpg", *size, version) for name, size in SIZES.items()}
+    tiles = Tiles("tiles/one", *FULL) if tiled else None
+    return Page(number, f"{slug}.jpg", slug, 0, images, (1, 0, 0, 0, 1, 0), tiles=tiles, **fields)
+
+
+def document(name, pages=3, **fields):
+    if isinstance(pages, int):
+        pages = [page(number) for number in range(1, pages + 1)]
+    return Document(name, name, **{"title": name.title(), "pages": tuple(pages), **fields})
+
+
+def catalogue(*documents, **fields):
+    return Catalogue(FORMAT, **{"title": "Harbour Court", "documents": documents, **fields})
+
+
+def render(site, texts=None, templates=None, search=False):
+    """Every file by its path, without the search index unless asked."""
+    files = {}
+    for bundle in bundles(site, texts or {}, templates):
+        if search or not bundle.name.endswith("/"):
+            made = bundle.render()
+            assert not files.keys() & made.keys()
+            files |= made
+    return files
+
+
+def publish(folder, site, texts=None):
+    files = render(site, texts, search=True)
+    files |= {f"images/{name}.jpg": _jpeg(size) for name, size in SIZES.items()}
+    files |= {f"tiles/one/{tile.path}": _jpeg(tile.size) for tile in tile_plan(*FULL)}
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+
+
+def _jpeg(size):
+    file = io.BytesIO()
+    PIL.Image.new("L", size, 200).save(file, "JPEG")
+    return file.getvalue()

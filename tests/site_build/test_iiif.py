@@ -1,0 +1,94 @@
+import json
+import math
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from site_build.tiles import service_info, tile_plan
+from tests.site_build.sample import FULL, catalogue, document, page, render
+
+BASE = "https://example.org/papers/"
+
+
+def manifest_of(brief, texts=None):
+    return json.loads(render(catalogue(brief, base_url=BASE), texts)["iiif/brief/manifest.json"])
+
+
+@given(st.integers(1, 9000), st.integers(1, 9000))
+@example(512, 512)
+@example(513, 1)
+@example(1024, 1025)
+def test_everything_that_a_service_advertises_is_planned(width, height):
+    plan = {tile.path.removesuffix("/0/default.jpg"): tile for tile in tile_plan(width, height)}
+    assert len(plan) == len(tile_plan(width, height))
+    info = service_info("service", width, height)
+    assert plan.pop("full/max").size == (width, height)
+    for size in info["sizes"]:
+        assert plan.pop("full/{width},{height}".format(**size)).box == (0, 0, width, height)
+    (tiles,) = info["tiles"]
+    for scale in tiles["scaleFactors"]:
+        # The arithmetic of the Image API's implementation notes.
+        step = tiles["width"] * scale
+        for x in range(0, width, step):
+            for y in range(0, height, step):
+                w, h = min(step, width - x), min(step, height - y)
+                size = math.ceil(w / scale), math.ceil(h / scale)
+                tile = plan.pop(f"{x},{y},{w},{h}/{size[0]},{size[1]}")
+                assert (tile.box, tile.size, tile.scale) == ((x, y, x + w, y + h), size, scale)
+    assert step >= max(width, height)
+    assert not plan
+
+
+def test_a_roll_too_long_for_a_jpeg_states_its_largest_size():
+    assert max(tile.size for tile in tile_plan(70_000, 900)) == (35_000, 450)
+    assert service_info("service", 70_000, 900)["maxWidth"] == 35_000
+
+
+def test_the_collection_leads_to_manifests_and_services_that_exist():
+    files = render(catalogue(document("box/brief", [page(1, tiled=True)]), base_url=BASE[:-1]))
+
+    def fetch(url):
+        return json.loads(files[url.removeprefix(BASE)])
+
+    (member,) = fetch("iiif/collection.json")["items"]
+    manifest = fetch(member["id"])
+    assert manifest["id"] == member["id"]
+    (canvas,) = manifest["items"]
+    assert (canvas["width"], canvas["height"]) == FULL
+    (service,) = canvas["items"][0]["items"][0]["body"]["service"]
+    assert fetch(service["id"] + "/info.json")["id"] == service["id"]
+
+
+def test_a_canvas_has_its_thumbnail_format_and_transcript():
+    brief = document("brief", 2, language="la", reading="rtl")
+    manifest = manifest_of(brief, {("brief", 2): "<p>anchora</p>"})
+    first, second = manifest["items"]
+    assert manifest["viewingDirection"] == "right-to-left"
+    assert first["thumbnail"][0]["id"] == f"{BASE}images/thumb.jpg?v=a"
+    assert first["items"][0]["items"][0]["body"]["format"] == "image/jpeg"
+    assert "annotations" not in first
+    (note,) = second["annotations"][0]["items"]
+    assert note["target"] == second["id"]
+    assert (note["body"]["value"], note["body"]["language"]) == ("<p>anchora</p>", "la")
+
+
+@pytest.mark.parametrize(
+    ("rights", "expected"),
+    [
+        (
+            "https://creativecommons.org/licenses/by/4.0/",
+            "http://creativecommons.org/licenses/by/4.0/",
+        ),
+        ("By leave of the county", None),
+    ],
+)
+def test_only_a_known_licence_fills_the_rights_property(rights, expected):
+    manifest = manifest_of(document("brief", rights=rights))
+    assert manifest.get("rights") == expected
+    assert manifest["requiredStatement"]["value"] == {"none": [rights]}
+
+
+def test_a_description_is_not_taken_for_markup():
+    manifest = manifest_of(document("brief", description="<img src=x>"))
+    assert manifest["summary"] == {"none": ["<span>&lt;img src=x&gt;</span>"]}
