@@ -61,7 +61,8 @@ def starter(documents: Mapping[str, int]) -> str:
     )
 
 
-def pin_line(name: str, turn: int) -> str:
+def pin_line(name: str, turn: int | str) -> str:
+    """A line for a table of pins, or with a cut spelt as TOML, for a table of cuts."""
     return f"{key(name)} = {turn}"
 
 

@@ -1,0 +1,133 @@
+"""The files of report/: what needs an editor's eye, and a contact sheet for each document."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ingest.files import digest, fingerprint
+from ingest.report.html.leaves import LISTS, Leaf, exceptions, leaves
+from ingest.report.model import DocumentReport, Report
+from site_build.bundle import Bundle
+
+HOME = Path(__file__).parent
+
+# Items on one HTML page, so that it opens at once however large the archive is.
+_PER_PAGE = {"sheet": 200, "dropped": 100, "failures": 200, "notes": 200, "documents": 500}
+_CARDS_PER_PAGE = 25
+_SAMPLES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A listed page between its neighbours."""
+
+    leaf: Leaf
+    before: Leaf | None
+    after: Leaf | None
+    title: str
+    sheet: str
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """As much of one list as fits on one HTML page."""
+
+    kind: str
+    items: Sequence[object]
+    total: int
+    files: tuple[str, ...]
+    """The HTML page of each part of the list."""
+    place: int
+
+
+def bundles(report: Report, images: str, *, live: bool = False) -> Iterator[Bundle]:
+    """`images` is the output folder's URL from report/. `live` adds the controls of review."""
+    theme = [*sorted(HOME.glob("*.py")), *sorted(HOME.glob("templates/*.html"))]
+    common = {"images": images, "live": live, "theme": [digest(f.read_bytes()) for f in theme]}
+
+    def bundle(name: str, template: str, **context: object) -> Bundle:
+        context |= common
+        return Bundle(name, fingerprint(context), partial(_render, name, template, context))
+
+    for asset in sorted(HOME.glob("assets/*.*")):
+        if live or asset.stem != "review":
+            yield _asset(asset)
+
+    documents = leaves(report)
+    first_parts = []
+    for kind, items in _lists(report, documents).items():
+        first, *rest = _parts(kind, items, "index.html", kind)
+        first_parts.append(first)
+        for part in rest:
+            yield bundle(part.files[part.place], "list.html", part=part)
+    yield bundle("index.html", "index.html", parts={part.kind: part for part in first_parts})
+
+    for document in report.documents:
+        stem = _sheet_stem(document.id)
+        for part in _parts("sheet", documents[document.id], f"{stem}-1.html", stem):
+            yield bundle(part.files[part.place], "sheet.html", document=document, part=part)
+
+
+def _lists(report: Report, documents: dict[str, list[Leaf]]) -> dict[str, Sequence[object]]:
+    cards: dict[str, list[Card]] = {kind: [] for kind in LISTS}
+    titles = {document.id: document.title or document.id for document in report.documents}
+    pages = (*report.pages, *report.dropped)
+    listed = {kind: {(p.document, p.number) for p in pages if on(p)} for kind, on in LISTS.items()}
+    for name, document in documents.items():
+        for at, leaf in enumerate(document):
+            for kind in (kind for kind in LISTS if (name, leaf.page.number) in listed[kind]):
+                before = document[at - 1] if at else None
+                after = document[at + 1] if at + 1 < len(document) else None
+                sheet = f"{_sheet_stem(name)}-{at // _PER_PAGE['sheet'] + 1}.html"
+                cards[kind].append(Card(leaf, before, after, titles[name], sheet))
+    rows = [_row(document, documents[document.id]) for document in report.documents]
+    over = [
+        row | {"samples": _samples(documents[each.id]), "pins": exceptions(documents[each.id])}
+        for each, row in zip(report.documents, rows, strict=True)
+        if each.awaits_review
+    ]
+    others = {"failures": report.failures, "notes": report.notes, "withheld": report.withheld}
+    return {"over": over, **cards, **others, "documents": rows}
+
+
+def _row(document: DocumentReport, pages: list[Leaf]) -> dict[str, object]:
+    return {
+        "document": document,
+        "sheet": f"{_sheet_stem(document.id)}-1.html",
+        "pages": len(pages),
+        "turned": sum(leaf.page.turn != 0 for leaf in pages),
+        "pinned": sum(leaf.page.basis == "pin" for leaf in pages),
+        "unsure": sum(leaf.page.unsure for leaf in pages),
+    }
+
+
+def _samples(pages: list[Leaf]) -> list[Leaf]:
+    voters = [leaf for leaf in pages if leaf.page.turn == 180 and leaf.page.reading.sure]
+    return voters[:: max(1, len(voters) // _SAMPLES)][:_SAMPLES]
+
+
+def _parts(kind: str, items: Sequence[object], first: str, stem: str) -> list[Part]:
+    size = _PER_PAGE.get(kind, _CARDS_PER_PAGE)
+    starts = range(0, len(items) or 1, size)
+    files = (first, *(f"{stem}-{place + 1}.html" for place in range(1, len(starts))))
+    return [
+        Part(kind, items[start : start + size], len(items), files, place)
+        for place, start in enumerate(starts)
+    ]
+
+
+def _sheet_stem(document_id: str) -> str:
+    return f"sheet-{digest(document_id.encode())[:12]}"
+
+
+def _asset(path: Path) -> Bundle:
+    name, data = f"assets/{path.name}", path.read_bytes()
+    return Bundle(name, digest(data), lambda: {name: data})
+
+
+def _render(name: str, template: str, context: dict[str, Any]) -> dict[str, bytes]:
+    from ingest.report.html.rendering import environment
+
+    return {name: environment().get_template(template).render(context).encode()}
