@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_WORD = r"(?:pages?|pp?|pg|seite|p[aá]gina)"
+_WORD = r"(?:pages?|pp?|pg|seite|p[aá]gina|صفحة|עמוד)"
 _ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?![^\W\d])"
 _SCAN = r"[^\[\]]{1,200}\.(?:jpe?g|tiff?|png|jp2|j2k|jpx|webp|avif|pdf)(?:#\d+)?"
 _LEAD = rf"{_WORD}(?:[.:]\s*|\s+|(?=\d))(?:no\.?\s*|#)?"
@@ -26,6 +26,9 @@ _NUMBER_OR_RANGE = r"\d\w*(?:(?:\s*[-–—&/.,]\s*|\s+and\s+|\s+to\s+)\d\w*)?"
 _HEADING = re.compile(
     rf"\s*(?:(?P<scan>{_SCAN})\s*$|{_LEAD}(?P<number>{_NUMBER_OR_RANGE}){_ORNAMENT})", re.IGNORECASE
 )
+# One for one, so that places in the line stay. Word slips direction marks into mixed text.
+_UNSEEN = "\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069"
+_PLAIN = str.maketrans("［］" + _UNSEEN, "[]" + " " * len(_UNSEEN))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,7 @@ class Marker:
 
 def bracketed(line: str) -> Iterator[Marker]:
     """`[page 12]`, `[p. 12]` or `[0012.jpg]`, anywhere; `[page 12` alone on its line."""
+    line = line.translate(_PLAIN)
     if match := _BRACKET_MISSED.fullmatch(line):
         return iter([_marker(match)])
     return map(_marker, _BRACKETED.finditer(line))
@@ -45,13 +49,14 @@ def bracketed(line: str) -> Iterator[Marker]:
 
 def heading(line: str) -> Iterator[Marker]:
     """A heading "Page 12" or "0012.jpg". Of "Page 12: the oath", the rest stays a heading."""
+    line = line.translate(_PLAIN)
     if match := _WHOLE_LINE.fullmatch(line) or _HEADING.match(line):
         yield _marker(match)
 
 
 def bare(line: str) -> Iterator[Marker]:
     """An ordinary line that says only "Page 12", perhaps between dashes."""
-    if match := _WHOLE_LINE.fullmatch(line):
+    if match := _WHOLE_LINE.fullmatch(line.translate(_PLAIN)):
         yield _marker(match)
 
 

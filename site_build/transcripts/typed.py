@@ -52,5 +52,5 @@ def _decoded(content: bytes) -> str:
         line = content.count(b"\n", 0, error.start) + 1
         raise TranscriptError(f"line {line} is not UTF-8 text. {remedy}") from error
     if "\0" in text.rstrip("\0"):
-        raise TranscriptError(f"it is not UTF-8 text. {remedy}")
+        raise TranscriptError(f"it holds zero bytes, as UTF-16 or a damaged file does. {remedy}")
     return _NOT_IN_XML.sub("", _LINE_END.sub("\n", text).replace("\f", PAGE_BREAK))

@@ -11,7 +11,7 @@ PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobil
 FILLER = "<p>" + "received of the master for harbour dues " * 25 + "</p>"
 TABLE = f'<div class="table" tabindex="0"><table><tr>{"<td>Molasses</td>" * 12}</tr></table></div>'
 TEXTS = {("ledger", number): FILLER + f"<p>entry{number}x</p>" for number in range(1, 161)} | {
-    ("brief", 1): f"<h3>Oath</h3><p>the schoo-<br>ner Éloïse</p>{TABLE}",
+    ("brief", 1): f"<h3>Oath</h3><p>the schoo-<br>ner\u00a0Éloïse</p>{TABLE}",
     ("brief", 2): "<p>trap &lt;img src=x onerror=alert(1)&gt; door</p>",
     ("brief", 3): "<p>東京都に住む</p>",
     ("brief", 4): "<p>京の東</p>",

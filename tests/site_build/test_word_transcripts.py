@@ -103,11 +103,12 @@ def test_all_three_of_words_hard_page_breaks_divide_and_soft_ones_do_not(read):
 
 def test_a_footnote_and_a_table_stay_with_their_page(read):
     cell = f'<w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>{paragraph("casks")}</w:tc>'
+    note = paragraph("Lost.", run("!", "<w:vanish/>"))
     (_, first), (_, second) = read(
         paragraph("[page 1] one", '<w:r><w:footnoteReference w:id="5"/></w:r>'),
         paragraph("[page 2]"),
         f"<w:tbl><w:tr>{cell}</w:tr></w:tbl>",
-        footnotes=f'<w:footnote w:id="5">{paragraph("Lost.", run("!", "<w:vanish/>"))}</w:footnote>',
+        footnotes=f'<w:footnote w:id="5">{note}</w:footnote>',
     )
     assert first == (
         '<p>one<sup><a href="#note-1">1</a></sup></p>'

@@ -1,0 +1,114 @@
+"""Lays a transcript's sections on pages. Where a page is in doubt, its text is held back."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from editorial import Document, EditorialError
+from site_build.transcripts import Section, Transcript
+
+_LISTED = 8
+_LOOK_AHEAD = 20
+"""Markers. More references than a page is likely to hold, and it keeps the time linear."""
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    texts: dict[int, str] = field(default_factory=dict)
+    """HTML by page number, with that of excluded pages still in it."""
+    numbers_used: set[int] = field(default_factory=set)
+    """The pages reached by position, which editorial.lock has to guard."""
+    problems: list[str] = field(default_factory=list)
+
+
+def place(transcript: Transcript, document: Document, numbers: Sequence[int]) -> Placement:
+    """`numbers` are the pages that the transcript is for: the document's, or one scan's."""
+    if transcript.divided_by == "markers":
+        return _by_markers(transcript.sections, document, numbers)
+    return _by_position([section.html for section in transcript.sections], numbers)
+
+
+def _by_position(texts: list[str], numbers: Sequence[int]) -> Placement:
+    if not any(texts):
+        return Placement(problems=["it holds no text."])
+    # A page break after the last page leaves a blank one.
+    while len(texts) > len(numbers) and not texts[-1]:
+        texts.pop()
+    # The lock guards a miscounted transcript too: a scan added in the wrong place mends the count.
+    used = set(numbers[: len(texts)]) if len(texts) > 1 else set()
+    if len(texts) == len(numbers):
+        return Placement(dict(zip(numbers, texts, strict=True)), used)
+    found = f"its page breaks make {len(texts)} pages" if used else "it has no markers or breaks"
+    problem = (
+        f"{found}, but the scans make {len(numbers)}, counting any that are excluded. "
+        "None of it is published. Start each page with a marker such as [page 1]."
+    )
+    return Placement({}, used, [problem])
+
+
+def _by_markers(
+    sections: Sequence[Section], document: Document, numbers: Sequence[int]
+) -> Placement:
+    placement = Placement()
+    allowed = set(numbers)
+    marked = [section for section in sections if section.marker is not None]
+    found: list[tuple[Section, int]] = []
+    for section in marked:
+        try:
+            match = document.find(section.marker or "")
+        except EditorialError as error:
+            placement.problems.append(_held_back(section, f"is ambiguous: {error}"))
+            continue
+        if match is None or match.number not in allowed:
+            span = f"{numbers[0]} to {numbers[-1]}"
+            cause = f"matches no page. Write a scan's file name, or a number from {span}."
+            placement.problems.append(_held_back(section, cause))
+            continue
+        found.append((section, match.number))
+        if match.by_number:
+            placement.numbers_used.add(match.number)
+
+    starts = _without_references(found, placement.problems)
+    claims = Counter(number for _, number in starts)
+    placement.texts.update((n, section.html) for section, n in starts if claims[n] == 1)
+    # Either of two might be the slip, so neither is trusted.
+    for number, section in {n: section for section, n in starts if claims[n] > 1}.items():
+        cause = f"is one of {claims[number]} for page {number}. Give each page one marker."
+        placement.problems.append(_held_back(section, cause))
+
+    if len(marked) < len(sections) and numbers[0] not in claims:
+        placement.problems.append(
+            "the text before its first marker is not published. "
+            f"If it is a page's, start it with a marker such as [page {numbers[0]}]."
+        )
+    unmarked = [n for n in numbers if n not in claims and not document.pages[n - 1].excluded]
+    if unmarked:
+        more = f" and {len(unmarked) - _LISTED} more" if len(unmarked) > _LISTED else ""
+        placement.problems.append(
+            f"it has no marker for {len(unmarked)} of {len(numbers)} pages: "
+            f"{', '.join(map(str, unmarked[:_LISTED]))}{more}. A blank page needs only its marker."
+        )
+    return placement
+
+
+def _without_references(
+    found: Sequence[tuple[Section, int]], problems: list[str]
+) -> list[tuple[Section, int]]:
+    """A marker within a line begins a page only where it lies between, and next to, others."""
+    starts: list[tuple[Section, int]] = []
+    for position, (section, number) in enumerate(found, start=1):
+        before = starts[-1][1] if starts else 0
+        later = (each for _, each in found[position : position + _LOOK_AHEAD] if each > before)
+        after = next(later, math.inf)
+        in_sequence = before < number < after and number in (before + 1, after - 1)
+        if section.in_line and not in_sequence:
+            cause = "is out of sequence. If it only refers to that page, use round brackets."
+            problems.append(_held_back(section, cause))
+        else:
+            starts.append((section, number))
+    return starts
+
+
+def _held_back(section: Section, cause: str) -> str:
+    return f'the marker "{section.marker}" {cause} Until then, the text after it is not published.'
