@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 
 from editorial import Document, EditorialError
@@ -22,16 +22,19 @@ class Placement:
     problems: list[str] = field(default_factory=list)
 
 
-def place(transcript: Transcript, document: Document, numbers: Sequence[int]) -> Placement:
-    """`numbers` are the pages that the transcript is for: the document's, or one scan's."""
+def place(
+    transcript: Transcript, document: Document, numbers: Sequence[int], wanted: Set[int]
+) -> Placement:
+    """`numbers` are the pages it is for, of which it is expected to cover those `wanted`."""
     if transcript.divided_by == "markers":
-        return _by_markers(transcript.sections, document, numbers)
+        return _by_markers(transcript.sections, document, numbers, wanted)
     return _by_position([section.html for section in transcript.sections], numbers)
 
 
 def _by_position(texts: list[str], numbers: Sequence[int]) -> Placement:
     if not any(texts):
-        return Placement(problems=["it holds no text."])
+        # OCR leaves an empty file for a blank scan.
+        return Placement(problems=["it holds no text."] if len(numbers) > 1 else [])
     # A page break after the last page leaves a blank one.
     while len(texts) > len(numbers) and not texts[-1]:
         texts.pop()
@@ -48,7 +51,7 @@ def _by_position(texts: list[str], numbers: Sequence[int]) -> Placement:
 
 
 def _by_markers(
-    sections: Sequence[Section], document: Document, numbers: Sequence[int]
+    sections: Sequence[Section], document: Document, numbers: Sequence[int], wanted: Set[int]
 ) -> Placement:
     placement = Placement()
     allowed = set(numbers)
@@ -82,7 +85,7 @@ def _by_markers(
             "the text before its first marker is not published. "
             f"If it is a page's, start it with a marker such as [page {numbers[0]}]."
         )
-    unmarked = [n for n in numbers if n not in claims and not document.pages[n - 1].excluded]
+    unmarked = sorted(wanted - claims.keys())
     if unmarked:
         more = f" and {len(unmarked) - _LISTED} more" if len(unmarked) > _LISTED else ""
         placement.problems.append(

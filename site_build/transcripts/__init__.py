@@ -2,9 +2,17 @@
 
 from pathlib import Path
 
-from site_build.transcripts.records import Section, Transcript, TranscriptError
+from site_build.transcripts.records import NotATranscript, Section, Transcript, TranscriptError
 
-__all__ = ["REVISION", "SUFFIXES", "Section", "Transcript", "TranscriptError", "read_transcript"]
+__all__ = [
+    "REVISION",
+    "SUFFIXES",
+    "NotATranscript",
+    "Section",
+    "Transcript",
+    "TranscriptError",
+    "read_transcript",
+]
 
 REVISION = 1
 """Raise it whenever a file would be read differently, so that cached transcripts are dropped."""

@@ -136,7 +136,7 @@ def _tags(element: Element, outermost: bool = False) -> tuple[str, str]:
             return "<hr>", ""
         case "table":
             # A wide table scrolls, which has to be possible from the keyboard too.
-            return '<div class="table" tabindex="0"><table dir="auto">', "</table></div>"
+            return '<div class="table" tabindex="0" dir="auto"><table>', "</table></div>"
         case "small-caps":
             return '<span class="small-caps">', "</span>"
         case "note-link":

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring
 
 from site_build.transcripts.lines import PAGE_BREAK
-from site_build.transcripts.records import TranscriptError
+from site_build.transcripts.records import NotATranscript, TranscriptError
 
 _ALTO_STYLES = {"bold": "strong", "italics": "em", "superscript": "sup", "subscript": "sub"}
 
@@ -18,7 +18,7 @@ def ocr_tree(content: bytes) -> Element:
         element.tag = element.tag.rpartition("}")[2]
     readers = {"alto": _alto_blocks, "PcGts": _page_blocks}
     if source.tag not in readers:
-        raise TranscriptError(
+        raise NotATranscript(
             "it is neither ALTO nor PAGE XML. If it is a transcript, export it as one of those."
         )
 

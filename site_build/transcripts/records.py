@@ -8,6 +8,10 @@ class TranscriptError(Exception):
     """The cause and the remedy, worded to follow the file's name and a colon."""
 
 
+class NotATranscript(TranscriptError):
+    """The file is sound, but holds something else."""
+
+
 @dataclass(frozen=True, slots=True)
 class Section:
     html: str

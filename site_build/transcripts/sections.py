@@ -1,5 +1,6 @@
 """Divides a transcript into one section a page, each with its own footnotes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
@@ -7,6 +8,8 @@ from xml.etree.ElementTree import Element
 from site_build.transcripts import markers
 from site_build.transcripts.lines import NOTE_CALL, PAGE_BREAK, Line, flatten, to_html
 from site_build.transcripts.records import Section, Transcript
+
+_WORD = re.compile(r"\S")
 
 Flow = Sequence[Line | str]
 Notes = dict[Element, Element]
@@ -72,7 +75,7 @@ def _at_markers(lines: Sequence[Line], bare_lines: bool) -> list[_Draft]:
                 drafts[-1].lines.append(line.part(position, position + len(before)))
                 in_line = True
             drafts.append(_Draft(marker.name, in_line))
-            position = len(text) - len(text[marker.end :].lstrip())
+            position = word.start() if (word := _WORD.search(text, marker.end)) else len(text)
         drafts[-1].lines.append(line.part(position))
     return drafts
 

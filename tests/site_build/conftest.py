@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 SUB_PATH = "papers/harbour court"
+# Mirador 4.0.0 logs this about its own use of React.
+MIRADORS_OWN = "Accessing element.ref was removed in React 19"
 
 
 @dataclass
@@ -68,7 +70,7 @@ def visit(browser, host):
     yield open_page
     for context in contexts:
         context.close()
-    assert faults == []
+    assert [fault for fault in faults if not str(fault).startswith(MIRADORS_OWN)] == []
 
 
 @pytest.fixture

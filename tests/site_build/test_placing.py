@@ -19,11 +19,11 @@ def brief(tmp_path_factory):
 def marked(document, *markers):
     """Each section's text is its marker. "~2" stands within a line."""
     sections = [Section(name, name.lstrip("~") or None, name.startswith("~")) for name in markers]
-    return place(Transcript("markers", tuple(sections)), document, range(1, 5))
+    return place(Transcript("markers", tuple(sections)), document, range(1, 5), {1, 2, 4})
 
 
 def broken(document, *texts):
-    return place(Transcript("breaks", tuple(map(Section, texts))), document, range(1, 5))
+    return place(Transcript("breaks", tuple(map(Section, texts))), document, range(1, 5), {1, 2, 4})
 
 
 def test_numbers_and_file_names_find_their_pages_and_only_numbers_are_locked(brief):

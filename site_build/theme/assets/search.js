@@ -65,7 +65,9 @@ async function show(results, start) {
   more.hidden = start + BATCH >= results.length;
 }
 
+let pause;
 async function search() {
+  clearTimeout(pause);
   const query = form.q.value.trim();
   history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname);
   summary.textContent = query && words.searching;
@@ -83,7 +85,6 @@ async function search() {
   }
 }
 
-let pause;
 form.addEventListener("input", () => {
   clearTimeout(pause);
   pause = setTimeout(search, TYPING_PAUSE);
