@@ -1,6 +1,8 @@
 """The errors that end a command with a message, and the exit statuses."""
 
+import errno
 from enum import IntEnum
+from pathlib import Path
 
 
 class Status(IntEnum):
@@ -14,8 +16,17 @@ class Status(IntEnum):
 class IngestError(Exception):
     """The command cannot go on. The message names the file, the cause and the remedy."""
 
-    status = Status.USAGE
+
+CUT_SHORT = "the file is cut short"
 
 
 class ScanError(Exception):
     """One scan cannot be read. The message is the cause, in an editor's words."""
+
+
+def cannot_write(error: OSError, folder: Path) -> IngestError:
+    remedy = "Make room" if error.errno in (errno.ENOSPC, errno.EFBIG) else "Mend that"
+    return IngestError(
+        f"{error.filename or folder}: {error.strerror or error}. "
+        f"{remedy} and build again; finished work is kept."
+    )

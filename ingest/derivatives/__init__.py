@@ -1,0 +1,1 @@
+"""The web images of a page: what they should be, and making them."""

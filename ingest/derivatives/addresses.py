@@ -1,0 +1,59 @@
+"""Where a page's files lie in the output folder.
+
+An address follows from the source alone, is safe in a URL and on Windows, and differs wherever
+the sources do, even on a file system that is blind to case.
+"""
+
+import posixpath
+import re
+import unicodedata
+
+from ingest.files import digest
+from ingest.scans.formats import SCAN_SUFFIXES
+from ingest.scans.selection import LOOSE
+from site_build.catalogue import Half
+
+IMAGES, TILES = "images", "tiles"
+
+_PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}")
+
+
+def document_slug(document: str) -> str:
+    if document == LOOSE:
+        return "loose.pages"
+    return "/".join(
+        part if _PLAIN.fullmatch(part) else _spelt(part, part) for part in document.split("/")
+    )
+
+
+def page_slug(name: str, index: int, pages: int, is_pdf: bool, half: Half | None) -> str:
+    """`0012` for 0012.jpg, `0012.tif.2` for the second page of 0012.tif, `3` in a PDF."""
+    stem, ending = posixpath.splitext(name)
+    if is_pdf:
+        slug = str(index + 1)
+    elif _PLAIN.fullmatch(stem) and ending in SCAN_SUFFIXES:
+        slug = stem if ending == ".jpg" else name
+    else:
+        slug = _spelt(stem, name)
+    if pages > 1 and not is_pdf:
+        slug += f".{index + 1}"
+    return f"{slug}.{half}" if half else slug
+
+
+def image_path(document: str, page: str, size: str) -> str:
+    return f"{IMAGES}/{document}/{page}.{size}.jpg"
+
+
+def tiles_path(document: str, page: str, version: str) -> str:
+    """Viewers build tile addresses themselves, so the version has to be in the folder's name."""
+    return f"{TILES}/{document}/{page}.{version}"
+
+
+def is_derivative(path: str) -> bool:
+    return path.endswith(".jpg") and path.startswith((f"{IMAGES}/", f"{TILES}/"))
+
+
+def _spelt(readable: str, exact: str) -> str:
+    letters = unicodedata.normalize("NFKD", readable).encode("ascii", "ignore").decode().lower()
+    words = "-".join(re.findall(r"[a-z0-9]+", letters))[:40] or "x"
+    return f"{words}~{digest(exact.encode())[:12]}"

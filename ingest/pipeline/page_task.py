@@ -1,0 +1,76 @@
+"""The one task that builds, review and the cluster give a worker: decode once, read, derive."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ingest.derivatives.rendition import Recipe, Rendition, Shaping
+from ingest.derivatives.tags import staged_name
+from ingest.errors import ScanError, cannot_write
+from ingest.files import Signature, signature, write_atomically
+from ingest.scans.facts import ScanPage
+from orientation.reading import Profile, Reading, Turn
+
+
+@dataclass(frozen=True, slots=True)
+class PageTask:
+    page: ScanPage
+    signature: Signature | None
+    """The scan's, from before it was hashed."""
+    read: bool
+    profile: Profile
+    model: Path | None
+    turn: Turn | None
+    """None takes the page's likeliest turn."""
+    shaping: Shaping
+    recipe: Recipe
+    held: frozenset[str]
+    """The tags of this page's derivatives that exist already."""
+    staging: Path
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    reading: Reading
+    tag: str
+    """How someone already righted the page; empty if nobody did."""
+
+
+@dataclass(frozen=True, slots=True)
+class PageResult:
+    evidence: Evidence | None
+    turn: Turn
+    rendition: Rendition
+    staged: list[str]
+
+
+def run(task: PageTask) -> PageResult:
+    from ingest.derivatives.making import make
+    from ingest.scans.decoding import decode, read
+
+    picture = decode(task.page, task.recipe.decode_side)
+    evidence, turn, staged = None, task.turn, []
+    if task.read or turn is None:
+        evidence = Evidence(
+            read(picture, task.profile, task.shaping.writing, task.model), picture.tag
+        )
+        turn = evidence.reading.turn if turn is None else turn
+
+    def stage(tag: str, data: bytes) -> None:
+        _check_unchanged(task)
+        try:
+            write_atomically(task.staging / staged_name(tag), data)
+        except OSError as error:
+            raise cannot_write(error, task.staging) from None
+        staged.append(tag)
+
+    rendition = make(task.page, picture, turn, task.shaping, task.recipe, task.held, stage)
+    _check_unchanged(task)
+    return PageResult(evidence, turn, rendition, staged)
+
+
+def _check_unchanged(task: PageTask) -> None:
+    """New pixels must never be filed under the old content's hash."""
+    now = signature(task.page.path)
+    # Another machine may number the same file's inode differently.
+    if not (now and task.signature and now[:3] == task.signature[:3]):
+        raise ScanError("the file changed while it was being read; the next build will pick it up")

@@ -1,0 +1,120 @@
+"""Everything that can be known, and can be wrong, before a build writes anything."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import editorial
+import orientation
+from ingest.derivatives.rendition import GEOMETRY_REVISION, Recipe, Shaping
+from ingest.files import fingerprint
+from ingest.pipeline.cache import Cache
+from ingest.pipeline.inventory import Inventory, Scan, take_inventory
+from ingest.pipeline.transcripts import Transcripts, gather_transcripts
+from ingest.progress import silent
+from ingest.project import Project
+from ingest.scans import facts
+from ingest.scans.facts import READING_SIDE, Facts, page_source
+from ingest.scans.walk import Listing, walk
+from ingest.workers.pool import Pool, local_pool
+from orientation.reading import Turn
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PlannedPage:
+    """A page that is to be published."""
+
+    document: editorial.Document
+    entry: editorial.Page
+    scan: Scan
+    shaping: Shaping
+    recipe: Recipe
+
+    @property
+    def source(self) -> str:
+        return page_source(self.scan.source, self.entry.index, self.scan.pages, self.scan.is_pdf)
+
+    @property
+    def facts(self) -> Facts:
+        assert self.scan.facts, "only a scan that was surveyed is read"
+        return self.scan.facts
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    project: Project
+    listing: Listing
+    settings: editorial.Editorial
+    inventory: Inventory
+    transcripts: Transcripts
+    pages: dict[str, list[PlannedPage]]
+    """By published document, in number order, without the excluded ones."""
+    lock: str | None
+    """What `editorial.lock` should now say."""
+    model: Path | None
+    model_id: str
+
+    def reading_key(self, page: PlannedPage) -> str:
+        return (
+            f"reading {facts.REVISION} {page.facts.digest} {page.entry.index} {self.model_id} "
+            f"{page.recipe.decode_side} {self.settings.build.profile} {page.document.writing}"
+        )
+
+    def rendition_key(self, page: PlannedPage, turn: Turn) -> str:
+        # The wide search for a tilt asks the network.
+        model = self.model_id if page.shaping.skew == "find" else None
+        made_from = (page.facts.digest, page.entry.index, turn, str(page.recipe), page.recipe.tiles)
+        return f"rendition {fingerprint(made_from, page.shaping, GEOMETRY_REVISION, model)}"
+
+
+def make_plan(
+    project: Project, listing: Listing, cache: Cache, pool: Pool, *, accept_order: bool = False
+) -> Plan:
+    settings = editorial.load(project.editorial)
+    model = project.refitted_model
+    model_id = orientation.model_id(model)
+    inventory = take_inventory(project, listing, settings, cache, pool)
+    transcripts = gather_transcripts(project, inventory, cache)
+    lock = editorial.check_lock(
+        project.editorial_lock, inventory.documents, transcripts.numbers_used, accept=accept_order
+    )
+    pages = {
+        name: _planned_pages(document, inventory.scans[name], settings)
+        for name, document in inventory.documents.items()
+        if document.publish
+    }
+    return Plan(project, listing, settings, inventory, transcripts, pages, lock, model, model_id)
+
+
+def documents(project: Project) -> dict[str, editorial.Document]:
+    """The documents as the scans and `editorial.toml` now stand. Nothing is written."""
+    cache = Cache(project.cache)
+    cache.load()
+    with local_pool(None, silent) as pool:
+        settings = editorial.load(project.editorial)
+        return take_inventory(project, walk(project), settings, cache, pool).documents
+
+
+def _planned_pages(
+    document: editorial.Document, scans: dict[str, Scan], settings: editorial.Editorial
+) -> list[PlannedPage]:
+    sizes, quality, tiles = settings.build.sizes, settings.build.quality, settings.site.tiles
+    whole = Recipe(sizes, quality, tiles, max(READING_SIDE, sizes["large"]))
+    # Each half of a spread is to reach the large size.
+    halved = Recipe(sizes, quality, tiles, max(READING_SIDE, 2 * sizes["large"]))
+    pages = []
+    for entry in document.pages:
+        if not entry.excluded:
+            shaping = _shaping(document, entry)
+            recipe = whole if shaping.cut is None else halved
+            pages.append(PlannedPage(document, entry, scans[entry.scan], shaping, recipe))
+    return pages
+
+
+def _shaping(document: editorial.Document, entry: editorial.Page) -> Shaping:
+    """A page's own pin holds whether or not its document asks for the measure."""
+    return Shaping(
+        cut="find" if document.split and entry.cut is None else entry.cut or None,
+        skew="find" if document.deskew and entry.skew is None else entry.skew,
+        drop_blank=document.drop_blank and not entry.keep,
+        writing=document.writing,
+    )

@@ -1,0 +1,1 @@
+"""What a build found, for the terminal, as JSON and as pages."""

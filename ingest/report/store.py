@@ -1,0 +1,62 @@
+"""Keeps the last build's report, for `ingest report` and `ingest review`."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+
+from ingest.errors import IngestError
+from ingest.files import digest, write_atomically
+from ingest.project import Project
+from ingest.report.model import Report, Summary
+
+
+@dataclass(frozen=True, slots=True)
+class _Stored:
+    raw: str
+    out: str
+    """Relative to the project where they lie in it, so that it can be moved."""
+    report: Report
+
+
+def _path(root: Path) -> Path:
+    return Project.at(root).state / "last-report"
+
+
+def save(project: Project, report: Report) -> None:
+    raw, out = (
+        str(folder.relative_to(project.root) if folder.is_relative_to(project.root) else folder)
+        for folder in (project.raw, project.out)
+    )
+    data = msgspec.json.encode(_Stored(raw, out, report))
+    write_atomically(_path(project.root), b"%b\n%b" % (digest(data).encode(), data))
+
+
+def last_build(root: Path) -> tuple[Project, Report]:
+    """The folders that the last build used, and its report."""
+    stored = _load(root)
+    if stored is None:
+        raise IngestError(f"{root.resolve()}: there is no report yet. Run `ingest build`.")
+    return Project.at(root, root / stored.raw, root / stored.out), stored.report
+
+
+def repeat(project: Project) -> Report | None:
+    """The report of a build that had nothing to do; None if the last one is lost."""
+    if (stored := _load(project.root)) is None:
+        return None
+    last = stored.report.summary
+    report = replace(
+        stored.report, summary=Summary(site_files=last.site_files, site_bytes=last.site_bytes)
+    )
+    if report.summary != last:
+        save(project, report)
+    return report
+
+
+def _load(root: Path) -> _Stored | None:
+    try:
+        checksum, _, data = _path(root).read_bytes().partition(b"\n")
+        intact = checksum == digest(data).encode()
+        return msgspec.json.decode(data, type=_Stored) if intact else None
+    except (OSError, ValueError):
+        return None

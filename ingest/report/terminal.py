@@ -1,0 +1,129 @@
+"""The report as text."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+from editorial.snippets import table_header
+from ingest.report.model import DocumentReport, PageReport, Report, Summary
+from orientation.settling import Vote
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """A file's name could hold escape codes, which a terminal would obey."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def as_text(report: Report) -> str:
+    """With colour codes, which `click.echo` leaves out of a log."""
+    # The halves of a spread share their number, their turn and their pin.
+    pages = list({page.source: page for page in (*report.dropped, *report.pages)}.values())
+    by_document: dict[str, list[PageReport]] = {document.id: [] for document in report.documents}
+    for page in pages:
+        by_document[page.document].append(page)
+    parts = [
+        _part("Turned upside down as a whole: please check", "red", _turned_over(report)),
+        _part(
+            "Documents",
+            None,
+            (line for d in report.documents for line in _document(d, by_document[d.id])),
+        ),
+        _part("Not published", None, report.withheld),
+        _part(
+            "Turned against their document",
+            None,
+            (f"{p.source}: turned {p.turn}°; {p.reason}" for p in pages if p.dissents),
+        ),
+        _part("Dropped as blank", None, map(_leaf, report.dropped)),
+        _part("Notes", None, (f"{note.source}: {note.note}" for note in report.notes)),
+        _part(
+            "Left whole, but may be spreads",
+            "yellow",
+            (f"{p.source}: {p.cut_doubt}" for p in pages if p.cut_doubt),
+        ),
+        _part(
+            "Unsure: run `ingest review`, or check and paste into editorial.toml",
+            "yellow",
+            _unsure(pages),
+        ),
+        _part("Failed", "red", (f"{f.source}: {f.error}" for f in report.failures)),
+        _summary(report, pages),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _part(heading: str, colour: str | None, lines: Iterable[str]) -> str:
+    body = "".join(f"\n  {plain(line)}" for line in lines)
+    return body and click.style(heading, fg=colour, bold=True) + body
+
+
+def _turned_over(report: Report) -> Iterator[str]:
+    for document in (document for document in report.documents if document.awaits_review):
+        yield f"{document.id}: if that is right, say so with these lines; if not, with turn = 0"
+        yield f"  {table_header(document.id, '')}"
+        yield "  turn = 180"
+
+
+def _document(document: DocumentReport, pages: Sequence[PageReport]) -> Iterator[str]:
+    votes = [vote for vote in document.groups if vote.counts]
+    verdicts = "; ".join(map(_verdict, votes)) or "no common turn (no page is sure)"
+    yield f"{document.id}: {counted(len(pages), 'page')}, {verdicts}"
+    for turn in (90, 180, 270):
+        if turned := [page.number for page in pages if page.turn == turn]:
+            yield f"  turned {turn}°: {_ranges(turned)}"
+    if pinned := [page.number for page in pages if page.basis == "pin"]:
+        yield f"  pinned: {_ranges(pinned)}"
+
+
+def _verdict(vote: Vote) -> str:
+    verdict = {None: "no common turn", 0: "upright"}.get(vote.turn, f"turn {vote.turn}°")
+    counts = ", ".join(f"{count:,} for {turn}°" for turn, count in vote.counts.items())
+    return f"{f'with {vote.tag}, ' if vote.tag else ''}{verdict} (votes: {counts})"
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    runs = itertools.groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
+    spans = ([number for _, number in run] for _, run in runs)
+    return ", ".join(f"{span[0]}-{span[-1]}" if span[1:] else str(span[0]) for span in spans)
+
+
+def _leaf(page: PageReport) -> str:
+    return f"{page.source}, {page.half} half" if page.half else page.source
+
+
+def _unsure(pages: Iterable[PageReport]) -> Iterator[str]:
+    unsure = (page for page in pages if page.unsure)
+    for document, group in itertools.groupby(unsure, lambda page: page.document):
+        yield table_header(document)
+        for page in group:
+            yield f"# {page.source} (page {page.number}): {page.reason}"
+            yield page.pin
+
+
+def _summary(report: Report, pages: Sequence[PageReport]) -> str:
+    turned, unsure = sum(page.turn != 0 for page in pages), sum(page.unsure for page in pages)
+    found = (
+        f"{counted(len(pages), 'page')} in {counted(len(report.documents), 'document')}: "
+        f"{turned:,} turned, {unsure:,} unsure, {len(report.failures):,} failed."
+    )
+    return f"{click.style(found, bold=True)}\n{_work(report.summary)}"
+
+
+def _work(summary: Summary) -> str:
+    site = (
+        f"The site is {summary.site_bytes / 1e6:,.1f} MB in {counted(summary.site_files, 'file')}."
+    )
+    if not (summary.pages_read or summary.files_written or summary.files_removed):
+        return f"Nothing had changed. {site}"
+    return (
+        f"Read {counted(summary.pages_read, 'page')}, encoded {summary.pages_encoded:,}; wrote "
+        f"{counted(summary.files_written, 'file')}, removed {summary.files_removed:,}. {site}"
+    )

@@ -1,0 +1,1 @@
+"""Finding scans and decoding them."""

@@ -1,0 +1,165 @@
+"""Decodes one page of a PDF, at the resolution of the scan that it holds."""
+
+import ctypes
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from ingest.affine import UNDO_TURN, Affine
+from ingest.scans import colour, formats
+from ingest.scans.facts import ScanPage
+from ingest.scans.jpeg import decode_jpeg
+from ingest.scans.pdf_file import open_pdf
+from ingest.scans.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
+from ingest.scans.resampling import Pixels, Size, fitted
+
+_FIRST_LOOK_DPI, _FIRST_LOOK_SIDES = 75, (800, 2000)
+_DRAWN_DPI, _DRAWN_SIDES = 300, (2400, 10_000)
+"""For type and line art, which have no resolution of their own."""
+_STAMPED_SIDE = 1600
+"""The least long side for a scan with type on top of it, such as a library's stamp."""
+
+_PAGES_PER_OPENING = 100
+"""PDFium keeps every stream that it has read until the file is closed."""
+
+_PLAIN_SPACES = (
+    raw.FPDF_COLORSPACE_DEVICEGRAY,
+    raw.FPDF_COLORSPACE_DEVICERGB,
+    raw.FPDF_COLORSPACE_ICCBASED,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Placed:
+    image: pdfium.PdfImage
+    size: Size
+    to_page: Affine
+    """From the image's unit square, y down, to the unit square of the page as shown."""
+
+    @property
+    def share(self) -> float:
+        return abs(self.to_page.a * self.to_page.e - self.to_page.b * self.to_page.d)
+
+    def density(self, page: tuple[float, float]) -> float:
+        """Pixels to a point, along the image's finer axis."""
+        a, b, _, d, e, _ = self.to_page.then(Affine.scaling(*page))
+        return max(self.size[0] / math.hypot(a, d), self.size[1] / math.hypot(b, e))
+
+
+@lru_cache(maxsize=1)
+def _document(path: Path, digest: str, stretch: int) -> pdfium.PdfDocument:
+    document = open_pdf(path)
+    document.init_forms()
+    return document
+
+
+def decode_pdf(scan: ScanPage, long_side: int | None) -> Picture:
+    page = _document(scan.path, scan.facts.digest, scan.index // _PAGES_PER_OPENING)[scan.index]
+    try:
+        return _decode(page, scan.facts.plain_images, long_side)
+    finally:
+        page.close()
+
+
+def _decode(page: pdfium.PdfPage, plain_images: bool, long_side: int | None) -> Picture:
+    points, rotation = page.get_size(), page.get_rotation()
+    left, bottom, right, top = page.get_bbox()
+    to_points = UNDO_TURN[rotation].then(Affine(right - left, 0, left, 0, bottom - top, top))
+    images, drawn = _contents(page, to_points.inverse())
+    full = _full_size(points, images, drawn)
+    size = fitted(*full, long_side)
+    pixels = None
+    if plain_images and len(images) == 1 and not drawn:
+        pixels = _as_stored(images[0], size)
+    if pixels is None:
+        formats.check_size(*size)
+        pixels = _rendered(page, size)
+    main = max(images, key=lambda placed: (round(placed.share, 1), placed.size), default=None)
+    to_scan = to_points
+    if main and main.share >= 0.5:
+        to_scan = main.to_page.inverse().then(Affine.scaling(*main.size))
+    first_look = _clamped(max(points) * _FIRST_LOOK_DPI / 72, _FIRST_LOOK_SIDES)
+    return Picture(pixels, full, to_scan, f"/Rotate {rotation}" if rotation else "", first_look)
+
+
+def _contents(page: pdfium.PdfPage, from_points: Affine) -> tuple[list[_Placed], bool]:
+    """The page's images, and whether anything else on it can be seen."""
+    images, drawn = [], raw.FPDFPage_GetAnnotCount(page) > 0
+    for item in page.get_objects():
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            formats.check_size(*item.get_px_size())
+            to_page, holder = Affine(1, 0, 0, 0, -1, 1), item
+            while holder is not None:
+                a, d, b, e, c, f = holder.get_matrix().get()
+                to_page, holder = to_page.then(Affine(a, b, c, d, e, f)), holder.container
+            placed = _Placed(item, item.get_px_size(), to_page.then(from_points))
+            if placed.share > 0:
+                images.append(placed)
+        elif item.type == raw.FPDF_PAGEOBJ_TEXT:
+            drawn |= raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        elif item.type != raw.FPDF_PAGEOBJ_FORM:
+            drawn = True
+    return images, drawn
+
+
+def _full_size(points: tuple[float, float], images: list[_Placed], drawn: bool) -> Size:
+    longest = max(points)
+    side = _clamped(longest * _DRAWN_DPI / 72, _DRAWN_SIDES)
+    scans = [placed for placed in images if placed.share >= 0.01]
+    if scans and (not drawn or sum(placed.share for placed in scans) >= 0.5):
+        own = round(longest * max(placed.density(points) for placed in scans))
+        side = max(own, _STAMPED_SIDE) if drawn else own
+    return max(1, round(points[0] * side / longest)), max(1, round(points[1] * side / longest))
+
+
+def _clamped(side: float, limits: tuple[int, int]) -> int:
+    return min(max(round(side), limits[0]), limits[1])
+
+
+def _as_stored(placed: _Placed, size: Size) -> Pixels | None:
+    """The page's one image, if it fills the page squarely: several times quicker than rendering."""
+    image, from_page = placed.image, placed.to_page.inverse()
+    tolerance = 1 / max(size)
+    squarely = (
+        orientation
+        for orientation in ORIENTATIONS
+        if np.allclose(from_page, undo_orientation(orientation), rtol=0, atol=tolerance)
+    )
+    orientation = next(squarely, None)
+    clipped = raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(image)) > 0
+    if not orientation or clipped or image.level or raw.FPDFPageObj_HasTransparency(image):
+        return None
+    size, pixels = oriented_size(size, orientation), None
+    if image.get_filters(skip_simple=True) == ["DCTDecode"]:
+        if image.get_metadata().colorspace in _PLAIN_SPACES:
+            pixels = decode_jpeg(bytes(image.get_data(decode_simple=True)), size)
+        if pixels is not None:
+            pixels = colour.to_srgb(pixels, _profile(image))
+    return None if pixels is None else oriented(pixels, orientation)
+
+
+def _profile(image: pdfium.PdfImage) -> bytes | None:
+    length = ctypes.c_size_t()
+    if not raw.FPDFImageObj_GetIccProfileDataDecoded(image, image.page, None, 0, length):
+        return None
+    buffer = (ctypes.c_uint8 * length.value)()
+    raw.FPDFImageObj_GetIccProfileDataDecoded(image, image.page, buffer, length.value, length)
+    return bytes(buffer)
+
+
+def _rendered(page: pdfium.PdfPage, size: Size) -> Pixels:
+    # `PdfPage.render` rounds a size up, which would resample a scan that is wanted pixel for pixel.
+    bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR, rev_byteorder=True)
+    bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+    placement = (bitmap, page, 0, 0, *size, 0, raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER)
+    raw.FPDF_RenderPageBitmap(*placement)
+    if page.formenv:
+        raw.FPDF_FFLDraw(page.formenv, *placement)
+    pixels: Pixels = bitmap.to_numpy()
+    is_grey = all(np.array_equal(pixels[..., 0], pixels[..., other]) for other in (1, 2))
+    return (pixels[..., 0] if is_grey else pixels).copy()

@@ -1,0 +1,91 @@
+"""Picks the scans out of a listing, and gathers them into documents."""
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ingest.scans import formats
+from ingest.scans.walk import Listing
+
+LOOSE = "."
+"""The id of the document that the images directly in `raw/` form."""
+
+TEXT_SUFFIXES = (".docx", ".md", ".txt", ".xml")
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    scans: list[str]
+    copies: dict[str, list[str]]
+    """For a master, the JPEGs of the same stem, which are the same page."""
+    others: list[str]
+
+
+def suffix(source: str) -> str:
+    return posixpath.splitext(source)[1].lower()
+
+
+def stem_key(source: str) -> tuple[str, str]:
+    """Equal for files in one folder whose stems differ only in case or Unicode form."""
+    folder, _, name = source.rpartition("/")
+    return folder, unicodedata.normalize("NFC", posixpath.splitext(name)[0]).casefold()
+
+
+def select(raw: Path, listing: Listing) -> Selection:
+    found: list[str] = []
+    others: list[str] = []
+    for source in listing.files:
+        (found if _is_scan(raw, source) else others).append(source)
+    masters = {stem_key(s): s for s in found if suffix(s) in formats.MASTER_SUFFIXES}
+    scans, copies = [], defaultdict(list)
+    for source in found:
+        if masters and suffix(source) in formats.JPEG_SUFFIXES and stem_key(source) in masters:
+            copies[masters[stem_key(source)]].append(source)
+        else:
+            scans.append(source)
+    return Selection(scans, dict(copies), others)
+
+
+def _is_scan(raw: Path, source: str) -> bool:
+    ending = suffix(source)
+    if ending in formats.SCAN_SUFFIXES:
+        return True
+    if ending in formats.LOOKALIKE_SUFFIXES or ending in TEXT_SUFFIXES or source.endswith("~"):
+        return False
+    try:
+        return formats.sniff(raw / source) is not None
+    except OSError:
+        return False
+
+
+def gather(is_pdf: Mapping[str, bool]) -> dict[str, list[str]]:
+    """Each document's id and its scans, both in natural order."""
+    documents = defaultdict(list)
+    pdfs = defaultdict(list)
+    for source in is_pdf:
+        if is_pdf[source]:
+            pdfs[posixpath.splitext(source)[0]].append(source)
+        else:
+            documents[source.rpartition("/")[0] or LOOSE].append(source)
+    for stem, sources in pdfs.items():
+        clash = stem in documents or len(sources) > 1
+        for source in sources:
+            documents[source if clash else stem].append(source)
+    return {name: _in_natural_order(documents[name]) for name in _in_natural_order(documents)}
+
+
+def _in_natural_order(paths: Iterable[str]) -> list[str]:
+    return sorted(paths, key=lambda path: ([_natural(part) for part in path.split("/")], path))
+
+
+def _natural(name: str) -> list[str | int]:
+    """`p2` sorts before `p10`, and `12` before `12a` and `12-bis`, in any case or Unicode form."""
+    stem, ending = posixpath.splitext(name)
+    if ending.lower() not in formats.SCAN_SUFFIXES:
+        stem = name
+    runs = re.split(r"(\d+)", unicodedata.normalize("NFD", stem).casefold())
+    return [int(run) if position % 2 else run for position, run in enumerate(runs)]

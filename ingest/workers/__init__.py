@@ -1,0 +1,1 @@
+"""Runs jobs on other processes, here or on a cluster."""
