@@ -1,0 +1,128 @@
+"""From pixels to a reading: gather the evidence, weigh it, and say how far to trust it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from orientation import models
+from orientation.evidence import Evidence, gather, share_of
+from orientation.fusion import Fusion
+from orientation.network import MIRRORED, WRITING, Network
+from orientation.page_model import PageModel
+from orientation.patches import Places, cut
+from orientation.reading import TURNS, Patch, Profile, Reading, Writing
+from orientation.survey import CLEAR, Survey
+from orientation.views import Grey, as_grey, views_of
+
+MIN_WRITING = 0.5
+MIN_RIVAL_PLACES = 3
+MIN_RIVAL_SHARE = 0.15
+UNFAMILIAR = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    network: Network
+    fusion: Fusion
+    page_model: PageModel | None
+
+
+def load(folder: Path | None = None) -> Model:
+    """Loaded once a process, and again when it has been refitted."""
+    folder = folder or models.SHIPPED
+    try:
+        manifest = (folder / models.MANIFEST).read_bytes()
+    except OSError:
+        manifest = b""  # Verifying says what is wrong.
+    return _load(folder, manifest)
+
+
+@lru_cache(maxsize=8)
+def _load(folder: Path, _manifest: bytes) -> Model:
+    models.verify(folder)
+    page_model = folder / models.PAGE_MODEL
+    return Model(
+        Network(models.network_path(folder)),
+        Fusion.load(folder / models.FUSION),
+        PageModel(page_model) if page_model.is_file() else None,
+    )
+
+
+def read(
+    image: Image.Image | NDArray[Any], profile: Profile, writing: Writing, folder: Path | None
+) -> Reading:
+    for name, value, kind in (("profile", profile, Profile), ("writing", writing, Writing)):
+        if value not in get_args(kind):
+            raise ValueError(f"{name} must be one of {get_args(kind)}, not {value!r}")
+    model = load(folder)
+    evidence = gather(as_grey(image), model.network, writing, model.page_model)
+    return judge(evidence, model.fusion, profile)
+
+
+def judge(evidence: Evidence, fusion: Fusion, profile: Profile = "conservative") -> Reading:
+    found = evidence.survey
+    if not has_writing(found):
+        return Reading(0, 0.0, "no writing")
+    scores = fusion(evidence)
+    best = int(scores.argmax())
+    turn = TURNS[(best + evidence.turn // 90) % 4]
+    score = round(float(scores[best]), 4)
+    patches = _patches(evidence)
+    if runs_two_ways(found):
+        return Reading(turn, score, "conflicting", False, "its writing runs two ways", patches)
+    if score <= getattr(fusion.thresholds, profile):
+        return Reading(turn, score, "weak", False, _doubt(found), patches)
+    return Reading(turn, score, "sure", score > fusion.thresholds.decisive, "", patches)
+
+
+def has_writing(found: Survey) -> bool:
+    return bool((found.answers[:, WRITING] > MIN_WRITING).any())
+
+
+def runs_two_ways(found: Survey) -> bool:
+    places = found.clear_places()
+    return bool(np.sort(places)[-2] >= max(MIN_RIVAL_PLACES, MIN_RIVAL_SHARE * places.sum()))
+
+
+def legibility(page: Grey) -> float:
+    """From 0 to 1: how surely the network reads a grey page's most textured patches as upright."""
+    views = views_of(page)
+    centres = Places(views.working).spread(16)
+    answers = load().network(cut(views.working, centres))
+    votes = Survey(centres, np.zeros(0, np.intp), answers).votes
+    return float(votes[:, -views.turn // 90 % 4].sum() / max(len(votes), 1))
+
+
+def _doubt(found: Survey) -> str:
+    if np.count_nonzero(found.answers[:, WRITING] > CLEAR) < 10:
+        return "there is little writing, or it is faint"
+    if share_of(found, MIRRORED) > 0.7:
+        return "the writing looks mirrored, or shows through from the back"
+    if share_of(found, MIRRORED) > UNFAMILIAR:
+        return "the script or the hand is unfamiliar"
+    return "the writing does not show clearly which way is up"
+
+
+def _patches(evidence: Evidence) -> tuple[Patch, ...]:
+    """The clearest votes, placed on the page as shown."""
+    found = evidence.survey
+    votes = found.votes
+    shape = np.array(evidence.shape)
+    patches = []
+    for index in np.argsort(-votes.max(axis=1), kind="stable")[:16]:
+        if votes[index].max() < 0.4:
+            break
+        size = np.minimum(found.sides[index], shape)
+        corner = np.clip(found.centres[index] - size // 2, 0, shape - size)
+        top, left = (1000 * corner // shape).tolist()
+        height, width = (1000 * size // shape).tolist()
+        for _ in range(evidence.turn // 90):
+            left, top, width, height = top, 1000 - left - width, height, width
+        turn = TURNS[(int(votes[index].argmax()) + evidence.turn // 90) % 4]
+        patches.append(Patch(left, top, width, height, turn))
+    return tuple(patches)

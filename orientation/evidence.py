@@ -1,0 +1,93 @@
+"""What the network, the ink rules and the heatmaps make of one page, before any weighing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from orientation.ink import block_votes, direction, ink_of, up_share
+from orientation.layout import heatmaps
+from orientation.network import LATIN, MIRRORED, WRITING, Network
+from orientation.page_model import PageModel
+from orientation.reading import Turn, Writing
+from orientation.survey import Survey, survey
+from orientation.views import Floats, Grey, views_of
+
+MEASURES = {
+    "margin": 1,
+    "share": 1,
+    "opposite share": -1,
+    "sideways share": -1,
+    "clear places": 1,
+    "clear share": 1,
+    "best patch": 1,
+    "mirrored": -1,
+    "direction": 1,
+    "up-share": 1,
+}
+"""Of each candidate turn, with the sign of what more of it says for that turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Arrays have a row for each candidate turn of the working view."""
+
+    turn: Turn
+    """What was done to the page as shown to get the working view."""
+    shape: tuple[int, ...]
+    survey: Survey
+    measures: Floats
+    heatmaps: Floats
+    page_scores: Floats
+    """(4, 16) with a page model, (4, 0) without."""
+
+
+def gather(
+    page: Grey,
+    network: Network,
+    writing: Writing = "horizontal",
+    page_model: PageModel | None = None,
+) -> Evidence:
+    views = views_of(page)
+    ink = ink_of(views.working)
+    votes = block_votes(ink)
+    across = direction(votes)
+    found = survey(views, np.nan_to_num(-np.sign(across) * votes).clip(0, 2), network)
+
+    # Both rules were made for Latin writing. Elsewhere lines may run down and up-share means nothing.
+    latin = writing == "horizontal" and share_of(found, LATIN) > 0.5
+    lean = np.zeros(2)
+    if latin:
+        lean[int(across < 0)] = up_share(ink, across=across >= 0) - 0.5
+    lines = across * (-1 if writing == "vertical" else latin)
+    rules = [np.array([lines, -lines, lines, -lines]), np.concatenate([lean, -lean])]
+
+    measures = np.stack([*_network_measures(found), *rules], axis=1).astype(np.float32)
+    page_scores = page_model(views.working, ink) if page_model else np.zeros((4, 0), np.float32)
+    return Evidence(views.turn, ink.shape, found, measures, heatmaps(ink), page_scores)
+
+
+def share_of(found: Survey, column: int) -> float:
+    """The mean of one of the network's answers over the patches that show writing."""
+    weights = found.answers[:, WRITING] ** 2
+    return float((weights * found.answers[:, column]).sum() / (weights.sum() + 1e-6))
+
+
+def _network_measures(found: Survey) -> list[Floats]:
+    votes = found.votes
+    weights = votes.sum(axis=1, keepdims=True) ** 2
+    # The constant draws a page with next to no writing towards "cannot tell".
+    total = weights.sum() + 0.25
+    logs = (weights * np.log(found.answers[:, :4] + 0.003)).sum(axis=0) / total
+    share = (weights * found.answers[:, :4]).sum(axis=0) / total
+    runner_up, leader = np.sort(logs)[-2:]
+    clear = found.clear_places()
+    return [
+        logs - np.where(logs == leader, runner_up, leader),
+        share,
+        np.roll(share, 2),
+        np.roll(share, 1) + np.roll(share, 3),
+        np.minimum(clear, 8).astype(float),
+        clear / max(clear.sum(), 1),
+        votes.max(axis=0, initial=0),
+        np.full(4, share_of(found, MIRRORED)),
+    ]

@@ -1,0 +1,38 @@
+"""ONNX Runtime, and the patch network that runs on it."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from orientation.views import Floats, Grey
+
+WRITING, MIRRORED, LATIN = 4, 5, 6
+"""Columns of the network's answer, after one for each turn."""
+OUTPUTS = 7
+
+
+def session(path: Path) -> Any:
+    """One thread: the build already runs a worker on each core, and sums keep their order."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        self._session = session(path)
+
+    def __call__(self, patches: Grey) -> Floats:
+        """(n, 96, 96) patches to (n, 7) probabilities.
+
+        The first four are the turns that would right the patch, and sum to 1. Then: that it shows
+        writing, that the writing is mirrored, and that it is Latin. The network cannot tell a
+        script it never met from that script's mirror image, which is how we know such writing.
+        """
+        if len(patches) == 0:
+            return np.zeros((0, OUTPUTS), np.float32)
+        [answers] = self._session.run(None, {"patches": patches[:, None].astype(np.float32)})
+        return np.asarray(answers)

@@ -1,0 +1,165 @@
+"""Trains the shipped network and, on the same batches, one without each fold."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
+
+from orientation.network import LATIN, MIRRORED, WRITING
+from orientation.training import augment
+from orientation.training.architecture import PatchNetwork
+from orientation.training.scripts import FOLDS
+from orientation.training.tiles import Kind, Tiles
+
+MIX = {Kind.WRITING: 19, Kind.ANYTHING: 5, Kind.INK: 31, Kind.PAPER: 3, Kind.BLANK: 6}
+"""Patches of each kind in every 64."""
+MIRRORED_SHARE = 0.17
+LEEWAY = 0.3
+"""Real patches have no label for writing. One may be called blank when that explains it better than
+this chance of its true turn and mirroring; guessing gets about 0.2."""
+LEARNING_RATE = 4e-3
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Shaped (folds, patches, ...)."""
+
+    patches: Tensor
+    turns: Tensor
+    mirrored: Tensor
+    latin: Tensor
+    kinds: Tensor
+
+
+class Bank:
+    """Every tile, on the training device."""
+
+    def __init__(self, tiles: Sequence[Tiles], device: torch.device) -> None:
+        self._pixels = torch.cat([torch.from_numpy(t.pixels).to(device) for t in tiles])
+        facts = [(t.kind, t.fold, t.latin, t.weight) for t in tiles]
+        table = np.repeat(facts, [len(t.pixels) for t in tiles], axis=0)
+        kinds, folds, self._latin, weights = torch.tensor(table.astype(float), device=device).T
+        self._odds = {
+            kind: torch.stack(
+                [weights * (kinds == kind) * (folds == f) for f in range(FOLDS)]
+            ).cumsum(dim=1)
+            for kind in Kind
+        }
+
+    def batch(self, size: int) -> Batch:
+        """`size` is a multiple of 64 × the folds."""
+        counts = {kind: share * size // 64 // FOLDS for kind, share in MIX.items()}
+        drawn = {kind: self._draw(kind, count) for kind, count in counts.items()}
+        parts = {kind: augment.warped(self._tiles(index)) for kind, index in drawn.items()}
+        paper = augment.warped(self._tiles(self._draw(Kind.PAPER, counts[Kind.INK])))
+        paper = torch.lerp(
+            paper, paper.amax((2, 3), True), augment.uniform(paper, 0.3, 1.3).clamp(max=1)
+        )
+        parts[Kind.INK] = augment.inked(parts[Kind.INK], paper)
+        parts[Kind.WRITING] = augment.reweighted(parts[Kind.WRITING])
+        x = torch.cat([part.unflatten(0, (FOLDS, -1)) for part in parts.values()], 1).flatten(0, 1)
+        back = self._tiles(self._draw(Kind.INK, size // FOLDS))[..., 24:-24, 24:-24]
+        kinds = torch.cat([torch.full_like(index, kind) for kind, index in drawn.items()], dim=1)
+        blank = kinds.view(-1, 1, 1, 1) >= Kind.PAPER
+        x = augment.degraded(augment.shown_through(x, back, blank))
+
+        mirrored = augment.sometimes(x, MIRRORED_SHARE) & ~blank
+        x = torch.where(mirrored, x.flip(-1), x)
+        # Anticlockwise, so that as many quarters clockwise put it right.
+        x = torch.stack([x[quarters::4].rot90(quarters, (2, 3)) for quarters in range(4)], dim=1)
+        turns = torch.arange(size, device=x.device).view(FOLDS, -1) % 4
+        latin = self._latin[torch.cat(list(drawn.values()), dim=1)].float()
+        patches = 255 * x.reshape(FOLDS, -1, *x.shape[2:])
+        return Batch(patches, turns, mirrored.view(FOLDS, -1), latin, kinds)
+
+    def _draw(self, kind: Kind, count: int) -> Tensor:
+        odds = self._odds[kind]
+        chances = torch.rand(FOLDS, count, device=odds.device, dtype=odds.dtype)
+        return torch.searchsorted(odds, chances * odds[:, -1:], right=True)
+
+    def _tiles(self, index: Tensor) -> Tensor:
+        return self._pixels[index.flatten(), None] / 255
+
+
+def fit_networks(
+    tiles: Sequence[Tiles], steps: int, size: int, log: Callable[[str], None]
+) -> list[PatchNetwork]:
+    """The network that has not seen each fold, and last the one that has seen them all."""
+    torch.manual_seed(514)
+    torch.backends.cudnn.benchmark = True
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    bank = Bank(tiles, device)
+    seen = [[f for f in range(FOLDS) if f != unseen] for unseen in range(FOLDS + 1)]
+    selections = [torch.tensor(folds, device=device) for folds in seen]
+    networks = [PatchNetwork().to(device, memory_format=torch.channels_last) for _ in seen]
+    weights = [weight for network in networks for weight in network.parameters()]
+    groups = [
+        {"params": [w for w in weights if w.ndim > 1], "weight_decay": 0.05},
+        {"params": [w for w in weights if w.ndim == 1], "weight_decay": 0.0},
+    ]
+    rate = torch.tensor(0.0, device=device)
+    on_gpu = device.type == "cuda"
+    optimiser = torch.optim.AdamW(groups, rate, (0.9, 0.98), fused=True, capturable=on_gpu)
+
+    def step() -> Tensor:
+        batch = bank.batch(size)
+        optimiser.zero_grad()
+        losses = torch.stack(
+            [_loss(n, batch, s) for n, s in zip(networks, selections, strict=True)]
+        )
+        losses.sum().backward()
+        optimiser.step()
+        return losses.detach()
+
+    run = _recorded(step) if on_gpu else step
+    for index in range(steps):
+        progress = (index + 1) / steps
+        rate.fill_(LEARNING_RATE * min(progress / 0.03, (1 + math.cos(math.pi * progress)) / 2))
+        losses = run()
+        if index % max(steps // 20, 1) == 0:
+            log(f"step {index} of {steps}: loss {np.round(losses.tolist(), 3)}")
+    return networks
+
+
+def _recorded(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
+    """The networks are so small that launching kernels one by one would take most of the time."""
+    stream = torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        for _ in range(3):
+            step()
+    torch.cuda.current_stream().wait_stream(stream)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        losses = step()
+
+    def replay() -> Tensor:
+        graph.replay()
+        return losses
+
+    return replay
+
+
+def _loss(network: PatchNetwork, batch: Batch, folds: Tensor) -> Tensor:
+    patches, turns, mirrored, latin, kinds = (
+        part[folds].flatten(0, 1)
+        for part in (batch.patches, batch.turns, batch.mirrored, batch.latin, batch.kinds)
+    )
+    with torch.autocast(patches.device.type, torch.bfloat16, cache_enabled=False):
+        logits = network(patches).float()
+    logs = logits[:, :4].log_softmax(dim=1)
+    turn = 0.99 * logs.gather(1, turns[:, None])[:, 0] + 0.01 * logs.mean(dim=1)
+    mirror, writing = logits[:, MIRRORED], logits[:, WRITING]
+    way = torch.where(mirrored, logsigmoid(mirror), logsigmoid(-mirror) + turn)
+    script = binary_cross_entropy_with_logits(logits[:, LATIN], latin, reduction="none")
+
+    written, blank = logsigmoid(writing), logsigmoid(-writing)
+    either = torch.logaddexp(written + way, blank + math.log(LEEWAY))
+    likelihood = torch.where(kinds >= Kind.PAPER, 1.5 * blank, either)
+    likelihood = torch.where(kinds == Kind.WRITING, 0.5 * either + 0.5 * way, likelihood)
+    likelihood = torch.where(kinds == Kind.INK, 0.5 * either + 0.5 * (written + way), likelihood)
+    return (0.1 * script * ((kinds == Kind.WRITING) | (kinds == Kind.INK)) - likelihood).mean()

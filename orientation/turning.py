@@ -1,0 +1,24 @@
+"""The one place where clockwise turns meet NumPy, which counts anticlockwise, and OpenCV."""
+
+from typing import Any, TypeVar, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Sample = TypeVar("Sample", bound=np.generic)
+
+_CODES = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+def turned(array: NDArray[Sample], turn: int) -> NDArray[Sample]:
+    """A (rows, columns[, channels]) array turned clockwise by a multiple of 90°, contiguous."""
+    turn %= 360
+    if turn and array.dtype == np.uint8 and array.shape[2:] != (1,):
+        return cast(NDArray[Sample], cv2.rotate(cast(Any, array), _CODES[turn]))
+    return np.ascontiguousarray(turned_view(array, turn))
+
+
+def turned_view(array: NDArray[Sample], turn: int) -> NDArray[Sample]:
+    """The same without a copy, for when only a small part will be read."""
+    return np.rot90(array, -(turn // 90))

@@ -1,0 +1,95 @@
+"""A page as the detector sees it: grey, at a working size, and in a standard turn."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from orientation.reading import TURNS, Turn
+from orientation.turning import turned, turned_view
+
+Grey = NDArray[np.uint8]
+Floats = NDArray[np.floating[Any]]
+
+WORKING_AREA = 1250**2
+"""Pixels. Halving down to this leaves an ordinary page's lines 15 to 50 px apart."""
+
+
+@dataclass(frozen=True, slots=True)
+class Views:
+    turn: Turn
+    """What was done to the page as shown to get these."""
+    working: Grey
+    double: Grey | None
+    """Twice the working size, if the page has that many pixels."""
+
+
+def as_grey(image: Image.Image | NDArray[Any]) -> Grey:
+    """Any image as (rows, columns) of uint8, with white behind what is transparent."""
+    pixels = _pixels(image) if isinstance(image, Image.Image) else np.asarray(image)
+    if pixels.size == 0 or pixels.ndim < 2 or pixels.shape[2:] not in ((), (1,), (3,), (4,)):
+        raise ValueError(f"expected a grey, RGB or RGBA image, not the shape {pixels.shape}")
+    if pixels.dtype != np.uint8:
+        # Neither floats nor wide integers say what white is: 12-bit data comes in 16-bit files.
+        values = np.nan_to_num(pixels.astype(np.float32), posinf=0).clip(0)
+        peak = float(values.max())
+        white = 1 if peak <= 1 else max(255, 2 ** int(peak).bit_length() - 1)
+        pixels = np.rint(values * (255 / white)).astype(np.uint8)
+    if pixels.shape[2:] in ((3,), (4,)):
+        return _pixels(Image.fromarray(pixels))
+    return pixels.reshape(pixels.shape[:2])
+
+
+def _pixels(image: Image.Image) -> NDArray[Any]:
+    image = ImageOps.exif_transpose(image)
+    if image.mode.startswith(("I", "F")):
+        return np.asarray(image)
+    if image.mode in ("LAB", "La"):
+        return np.asarray(image.getchannel(0))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image.convert("L"))
+
+
+def views_of(page: Grey) -> Views:
+    """The same views for all four turns of a page, so that its reading turns exactly with it."""
+    turn = _standard_turn(page)
+    double = None
+    while page.size > WORKING_AREA and min(page.shape) > 1:
+        # An odd row or column comes off the same edge of the leaf, however it is shown.
+        double = _even(turned_view(page, turn))
+        page = halved(turned_view(double, -turn))
+    return Views(turn, turned(page, turn), double)
+
+
+def halved(image: Grey) -> Grey:
+    """The mean of each 2×2 block."""
+    if min(image.shape) < 2:
+        return image
+    return resized(_even(image), image.shape[0] // 2, image.shape[1] // 2)
+
+
+def resized(image: NDArray[Any], rows: int, columns: int) -> NDArray[Any]:
+    method = (
+        cv2.INTER_AREA if rows * columns <= image.shape[0] * image.shape[1] else cv2.INTER_LINEAR
+    )
+    return cv2.resize(image, (max(columns, 1), max(rows, 1)), interpolation=method)
+
+
+def _even(image: Grey) -> Grey:
+    return image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
+
+
+def _standard_turn(page: Grey) -> Turn:
+    """The turn whose pixels sort first. A sample of them nearly always decides."""
+    tied = list(TURNS)
+    for step in (97, 11, 1):
+        keys = {turn: turned_view(page, turn)[::step, ::step].tobytes() for turn in tied}
+        ranks = {turn: (page.shape[turn // 90 % 2], keys[turn]) for turn in tied}
+        tied = [turn for turn in tied if ranks[turn] == min(ranks.values())]
+        if len(tied) == 1:
+            break
+    return tied[0]
