@@ -13,6 +13,9 @@ SMALLEST = 64
 BOLD = 30
 """Grey levels from the paper's tone that foxing and show-through seldom reach over any length."""
 
+SEAL = 0.025
+"""The share of the long side from which a solid shape is no spot or punched hole: 7 mm on A4."""
+
 
 def is_blank(grey: Grey) -> bool:
     """True for bare paper, whatever its grain, foxing, ruling, edges and faint show-through."""
@@ -34,14 +37,17 @@ def is_blank(grey: Grey) -> bool:
 
 
 def _has_bold_shapes(small: Grey, paper: Grey) -> bool:
-    """Whether the middle of the paper holds a picture or plain writing. Most pages stop here."""
+    """Whether the paper holds a picture, a seal or plain writing. Most pages stop here."""
     left, top, width, height = cv2.boundingRect(paper)
-    middle = small[top + height // 8 : top + height - height // 8]
-    departure = middle[:, left + width // 7 : left + width - width // 7].astype(np.float32)
+    departure = small[top : top + height, left : left + width].astype(np.float32)
     # Shadows, creases and ruling run from side to side, so row and column medians remove them.
     departure -= np.median(departure[::4], axis=0)
     departure -= np.median(departure[:, ::4], axis=1, keepdims=True)
     bold = (np.abs(departure) > BOLD).astype(np.uint8)
-    shapes = cv2.connectedComponentsWithStats(bold)[2][1:]
-    extent = shapes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].min(axis=1).max(initial=0)
-    return bool(bold.mean() > 0.02 or extent > 0.035 * max(small.shape))
+    if bold[height // 8 : height - height // 8, width // 7 : width - width // 7].mean() > 0.02:
+        return True
+    x, y, wide, high, area = cv2.connectedComponentsWithStats(bold)[2][1:].T
+    # Clips, thumbs and torn corners reach in from the edge.
+    inset = np.min([x, y, width - x - wide, height - y - high], axis=0)
+    inside = inset > np.where(area > 0.6 * wide * high, width / 50, width / 12)
+    return bool(np.any(inside & (np.minimum(wide, high) > SEAL * max(small.shape))))

@@ -47,7 +47,7 @@ def survey(page: Grey, strokes: Plane) -> Columns:
         writing=_along(_banded(words), height).mean(axis=0),
         crossed=_along(_banded(unbroken), height).mean(axis=0),
         seam=np.sort(seam, axis=0)[BANDS // 4],
-        through=np.minimum(seam[:2].min(axis=0), seam[-2:].min(axis=0)),
+        through=np.minimum(seam[:2].max(axis=0), seam[-2:].max(axis=0)),
         shadow=np.sort(_along(shadow, height), axis=0)[BANDS // 4],
     )
 

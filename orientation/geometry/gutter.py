@@ -1,12 +1,12 @@
 """Whether a frame is a spread, and where to cut it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from orientation.geometry.columns import BANDS, survey
-from orientation.geometry.folds import Fold, find_fold
+from orientation.geometry.folds import find_fold
 from orientation.geometry.lines import find_lines
 from orientation.geometry.paper import as_positive, find_paper
 from orientation.geometry.strokes import Grey, Plane, find_strokes, reduce, shrink
@@ -14,7 +14,7 @@ from orientation.geometry.strokes import Grey, Plane, find_strokes, reduce, shri
 OVERLAP = 0.01
 """The share of the width that each half keeps beyond the gutter."""
 
-NARROWEST, WIDEST = 0.95, 3.2
+NARROWEST, WIDEST = 0.75, 3.2
 """A spread's width over its height. Beyond these lie single leaves, and strips such as pechas."""
 
 CROOKED = 2.5
@@ -39,7 +39,7 @@ def cut_at(fraction: float) -> Gutter:
 def find_gutter(grey: Grey) -> Gutter | None:
     """Where to cut an upright spread; None for a single leaf, a cover or a fold-out."""
     height, width = grey.shape
-    if height < 4 * BANDS or width < 0.7 * height:
+    if height < 4 * BANDS or width < NARROWEST * height:
         return None
     page = shrink(grey)
     strokes = find_strokes(page)
@@ -68,7 +68,9 @@ def _search(page: Grey, strokes: Plane, tilt: float) -> Gutter | None:
     if fold is None:
         return None
     ends = [
-        [left + fold.column + 0.5 + fold.lean * (y - height / 2), top + y, 1] for y in (0, height)
+        (left + column + fold.lean * (row - height / 2), top + row, 1)
+        for column in (fold.start, fold.end)
+        for row in (0, height)
     ]
     across = np.array(ends) @ cv2.invertAffineTransform(level)[0] / frame_width
     return _between(across.min(), across.max(), fold.doubt)

@@ -10,6 +10,9 @@ from orientation.geometry.strokes import Grey, reduce
 CELL = 4
 """Pixels. The paper's tone and its straight lines are found on cells of this size."""
 
+BROAD = 29
+"""Pixels. What is broader than this both ways is no stroke."""
+
 STRAIGHT = 0.045
 """The share of the long side from which a level or plumb run is a rule or an edge, not a letter."""
 
@@ -18,14 +21,16 @@ STRAIGHT = 0.045
 class Relief:
     """Arrays of the page's shape, in grey levels."""
 
+    ground: Grey
+    """The tone of the paper."""
     depth: Grey
     """How much darker than the paper."""
     rise: Grey
     """The change of tone over two pixels."""
     rules: Grey
     """The depth of the ruled lines that pass through."""
-    edges: Grey
-    """The rise of the straight edges that pass close by."""
+    edges: tuple[Grey, Grey]
+    """The rise of the straight edges that pass close by: level ones, and plumb ones."""
     grain: float
     """The standard deviation of bare paper."""
 
@@ -33,28 +38,40 @@ class Relief:
 def measure_relief(page: Grey) -> Relief:
     """The relief of a positive page."""
     height, width = page.shape
-    smooth = cv2.GaussianBlur(page, (5, 5), 0.8)
-    ground = cv2.resize(cv2.medianBlur(reduce(page, CELL), 11), (width, height))
-    depth = np.asarray(cv2.subtract(ground, smooth), np.uint8)
+    # On a small scan, smoothing the grain away would take fine strokes with it.
+    smooth = cv2.GaussianBlur(page, (5, 5), min(0.8, max(height, width) / 1800))
+    ground = np.asarray(
+        cv2.resize(cv2.medianBlur(reduce(page, CELL), 11), (width, height)), np.uint8
+    )
+    depth = np.asarray(cv2.subtract(cv2.min(ground, _closed(smooth)), smooth), np.uint8)
     cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     rise = np.asarray(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, cross), np.uint8)
-    middle = np.s_[height // 5 : -height // 5 : 5, width // 5 : -width // 5 : 5]
-    grain = 1.5 * float(np.median(cv2.absdiff(ground[middle], smooth[middle])))
-    return Relief(depth, rise, _straight(depth, 1), _straight(rise, 5), grain)
+    middle = np.s_[height // 10 : -height // 10, width // 10 : -width // 10]
+    roughness = reduce(cv2.absdiff(ground[middle], smooth[middle]).astype(np.float32), 24)
+    # The smoothest tenth, because a full page of faint writing would pass for coarse grain.
+    grain = 1.4 * float(np.percentile(roughness, 10))
+    rules = np.asarray(cv2.add(*_straight(depth, 1)), np.uint8)
+    return Relief(ground, depth, rise, rules, _straight(rise, 3), grain)
 
 
-def _straight(plane: Grey, spread: int) -> Grey:
-    """The part of `plane` that runs unbroken across or down, widened to `spread` cells."""
+def _closed(page: Grey) -> Grey:
+    """The page with its strokes filled in. A median alone would cut the corners of dark areas."""
+    return np.asarray(cv2.morphologyEx(page, cv2.MORPH_CLOSE, np.ones((BROAD, BROAD))), np.uint8)
+
+
+def _straight(plane: Grey, spread: int) -> tuple[Grey, Grey]:
+    """The parts of `plane` that run unbroken across and down, widened to `spread` cells."""
     height, width = plane.shape
-    pool = np.ones((CELL + 2, CELL + 2), np.uint8)
-    cells = np.ascontiguousarray(cv2.dilate(plane, pool, anchor=(1, 1))[::CELL, ::CELL])
-    run = np.ones((1, int(max(cells.shape) * STRAIGHT) | 1), np.uint8)
-    lines = np.zeros_like(cells)
-    for direction in (run, run.T):
-        opened = cv2.morphologyEx(cells, cv2.MORPH_OPEN, direction)
+    run = np.ones((1, int(max(height, width) / CELL * STRAIGHT) | 1), np.uint8)
+    lines = []
+    for along, athwart in (run, (CELL + 2, 1)), (run.T, (1, CELL + 2)):
+        # Thickened athwart only: a rule may lean a little, but the gaps between letters must stay.
+        cells = reduce(np.asarray(cv2.dilate(plane, np.ones(athwart, np.uint8)), np.uint8), CELL)
+        opened = cv2.morphologyEx(cells, cv2.MORPH_OPEN, along)
         # Grain alone gives every cell a little.
-        level = np.full_like(cells, np.percentile(opened[::3, ::3], 30))
-        cv2.add(lines, cv2.subtract(opened, level), lines)
-    wide = cv2.dilate(lines, np.ones((spread, spread), np.uint8))
-    whole = cv2.resize(wide, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
-    return np.asarray(whole[:height, :width], np.uint8)
+        level = np.full_like(opened, np.percentile(opened[::3, ::3], 30))
+        wide = cv2.dilate(cv2.subtract(opened, level), np.ones((spread, spread), np.uint8))
+        whole = cv2.resize(wide, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
+        rest = (0, height % CELL), (0, width % CELL)
+        lines.append(np.pad(np.asarray(whole, np.uint8), rest, mode="edge"))
+    return lines[0], lines[1]

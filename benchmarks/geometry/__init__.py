@@ -1,0 +1,1 @@
+"""Measures straightening, splitting and blank pages on the corpus."""

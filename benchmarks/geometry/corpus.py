@@ -1,0 +1,74 @@
+"""The pages that the geometry is tuned on, and the others, which it is reported on."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from orientation.geometry.strokes import Grey
+
+SET_ASIDE = {
+    "banq-dcn-copiste-d-un-jour",
+    "gallicorpora-htr-imprime-18e-siecle",
+    "htr-united-cremma-mss-18",
+    "htr-united-lectaurep-bronod",
+    "htr-united-tapuscorpus",
+    "htrogene-latin",
+    "htromance-project-medieval-italian",
+    "kellia-copticocr",
+    "psl-hn2021-ocr-poesie-corse",
+}
+"""Collections of the `fit` split that, like all of `check`, no geometry threshold was set on."""
+
+LABELS = Path(__file__).with_name("labels.csv")
+"""Model-labelled: every frame at least 0.92 times as wide as high, and every blank leaf."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    path: Path
+    collection: str
+    kind: str
+    layout: str
+    """`single`, `spread`, or `unclear` where the frame could be either."""
+    gutter: float | None
+    """Where a spread's fold meets the middle row, as a share of the width."""
+    blank: str
+    """Which parts are blank: `left`, `right`, `both` (all of a single leaf), or empty."""
+
+    def grey(self) -> Grey:
+        with Image.open(self.path) as image:
+            return np.asarray(image.convert("L"))
+
+
+def list_pages(corpus: Path, tuning: bool) -> list[Page]:
+    labels = {row["file"]: row for row in _rows(LABELS)}
+    pages = []
+    for row in _rows(corpus / "pages.csv"):
+        if tuning != (row["split"] == "fit" and row["collection"] not in SET_ASIDE):
+            continue
+        label = labels.get(row["file"], {"layout": "single", "gutter": "", "blank": ""})
+        pages.append(
+            Page(
+                corpus / row["file"],
+                row["collection"],
+                "picture" if row["content"] == "picture" else row["kind"],
+                label["layout"],
+                float(label["gutter"]) if label["gutter"] else None,
+                label["blank"],
+            )
+        )
+    return pages
+
+
+def sample(pages: list[Page], count: int) -> list[Page]:
+    """Up to `count` pages, evenly spaced, so that each collection keeps its share."""
+    count = min(count, len(pages))
+    return [pages[index * len(pages) // count] for index in range(count)]
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
