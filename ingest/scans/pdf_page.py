@@ -13,7 +13,7 @@ from pypdfium2 import raw
 from ingest.affine import UNDO_TURN, Affine
 from ingest.scans import colour, formats
 from ingest.scans.facts import ScanPage
-from ingest.scans.jpeg import decode_jpeg
+from ingest.scans.jpeg import check_whole, decode_jpeg
 from ingest.scans.pdf_file import open_pdf
 from ingest.scans.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
 from ingest.scans.resampling import Pixels, Size, fitted
@@ -23,6 +23,8 @@ _DRAWN_DPI, _DRAWN_SIDES = 300, (2400, 10_000)
 """For type and line art, which have no resolution of their own."""
 _STAMPED_SIDE = 1600
 """The least long side for a scan with type on top of it, such as a library's stamp."""
+
+_MOST_OF_A_PAGE = 0.5
 
 _PAGES_PER_OPENING = 100
 """PDFium keeps every stream that it has read until the file is closed."""
@@ -78,10 +80,13 @@ def _decode(page: pdfium.PdfPage, plain_images: bool, long_side: int | None) -> 
         pixels = _as_stored(images[0], size)
     if pixels is None:
         formats.check_size(*size)
+        for placed in images:  # PDFium draws what it can of a broken one, without a word.
+            if placed.share >= _MOST_OF_A_PAGE and (data := _jpeg_data(placed.image)):
+                check_whole(data)
         pixels = _rendered(page, size)
     main = max(images, key=lambda placed: (round(placed.share, 1), placed.size), default=None)
     to_scan = to_points
-    if main and main.share >= 0.5:
+    if main and main.share >= _MOST_OF_A_PAGE:
         to_scan = main.to_page.inverse().then(Affine.scaling(*main.size))
     first_look = _clamped(max(points) * _FIRST_LOOK_DPI / 72, _FIRST_LOOK_SIDES)
     return Picture(pixels, full, to_scan, f"/Rotate {rotation}" if rotation else "", first_look)
@@ -111,7 +116,7 @@ def _full_size(points: tuple[float, float], images: list[_Placed], drawn: bool) 
     longest = max(points)
     side = _clamped(longest * _DRAWN_DPI / 72, _DRAWN_SIDES)
     scans = [placed for placed in images if placed.share >= 0.01]
-    if scans and (not drawn or sum(placed.share for placed in scans) >= 0.5):
+    if scans and (not drawn or sum(placed.share for placed in scans) >= _MOST_OF_A_PAGE):
         own = round(longest * max(placed.density(points) for placed in scans))
         side = max(own, _STAMPED_SIDE) if drawn else own
     return max(1, round(points[0] * side / longest)), max(1, round(points[1] * side / longest))
@@ -134,13 +139,17 @@ def _as_stored(placed: _Placed, size: Size) -> Pixels | None:
     clipped = raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(image)) > 0
     if not orientation or clipped or image.level or raw.FPDFPageObj_HasTransparency(image):
         return None
-    size, pixels = oriented_size(size, orientation), None
-    if image.get_filters(skip_simple=True) == ["DCTDecode"]:
-        if image.get_metadata().colorspace in _PLAIN_SPACES:
-            pixels = decode_jpeg(bytes(image.get_data(decode_simple=True)), size)
-        if pixels is not None:
-            pixels = colour.to_srgb(pixels, _profile(image))
-    return None if pixels is None else oriented(pixels, orientation)
+    if not (data := _jpeg_data(image)) or image.get_metadata().colorspace not in _PLAIN_SPACES:
+        return None
+    pixels = decode_jpeg(data, oriented_size(size, orientation))
+    if pixels is None:
+        return None
+    return oriented(colour.to_srgb(pixels, _profile(image)), orientation)
+
+
+def _jpeg_data(image: pdfium.PdfImage) -> bytes | None:
+    is_jpeg = image.get_filters(skip_simple=True) == ["DCTDecode"]
+    return bytes(image.get_data(decode_simple=True)) if is_jpeg else None
 
 
 def _profile(image: pdfium.PdfImage) -> bytes | None:

@@ -14,17 +14,17 @@ from PIL import Image, ImageDraw, ImageFont
 DEMO = Path(__file__).resolve().parents[2] / "examples" / "demo"
 INGEST = [sys.executable, "-m", "ingest"]
 
-WORDS = (
+TEXT = (
     "The harbour court met again on the first Monday of the month and heard that the pilots had "
     "kept a light burning through the gale, although the tide was higher than anybody could "
     "remember. Both parties agreed to divide the cost of repairing the quay before the spring."
-).split()
+)
 
 
 @functools.cache
 def page(seed=0, size=(600, 800)):
     """An upright page of print. Pages with different seeds differ."""
-    words = random.Random(seed).choices(WORDS, k=400)
+    words = random.Random(seed).choices(TEXT.split(), k=400)
     image = Image.new("RGB", size, (238, 232, 216))
     pen, unit = ImageDraw.Draw(image), size[1] / 800
     font = ImageFont.load_default(20 * unit)

@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from ingest.errors import ScanError
+from ingest.scans.decoding import decode
+from ingest.scans.facts import ScanPage
+from ingest.scans.survey import survey
+from tests.ingest.archives import difference, needing, page
+from tests.ingest.pdfs import flate_object, jpeg_object, sheet, write_pdf
+
+both_encodings = pytest.mark.parametrize("encode", [jpeg_object, flate_object])
+TYPE = "BT /Type 40 Tf 50 300 Td (Harbour dues) Tj ET"
+
+
+@pytest.fixture
+def picture(tmp_path):
+    def decoded(*sheets, index=0):
+        path = write_pdf(tmp_path / "a.pdf", sheets)
+        return decode(ScanPage(path, survey(path), index))
+
+    return decoded
+
+
+def image_of(picture):
+    return Image.fromarray(picture.pixels)
+
+
+@both_encodings
+@pytest.mark.parametrize("rotate", [0, 90, 180, 270])
+def test_a_page_starts_as_it_is_displayed(picture, encode, rotate):
+    stored = needing(rotate, page())
+    found = picture(sheet(encode(stored), stored.size, entries=f"/Rotate {rotate}"))
+    assert image_of(found).size == (600, 800)
+    assert difference(image_of(found), page()) < 2
+    assert found.tag == (f"/Rotate {rotate}" if rotate else "")
+
+
+@both_encodings
+def test_the_content_matrix_applies(picture, encode):
+    turned = sheet(encode(needing(90, page())), content="0 -600 450 0 0 600 cm /Scan Do")
+    found = picture(turned)
+    assert difference(image_of(found), page()) < 2
+    assert found.to_scan.point(0, 0) == pytest.approx((0, 600))
+
+
+@both_encodings
+def test_the_crop_box_is_the_page(picture, encode):
+    content = "450 0 0 600 5000 5000 cm /Scan Do"
+    found = picture(
+        sheet(encode(page()), (14000, 14000), content, "/CropBox [5000 5000 5450 5600]")
+    )
+    assert image_of(found).size == (600, 800)
+    assert difference(image_of(found), page()) < 2
+
+
+def test_what_the_crop_box_hides_stays_hidden(picture):
+    found = picture(sheet(jpeg_object(page()), entries="/CropBox [0 300 450 600]"))
+    assert difference(image_of(found), page().crop((0, 0, 600, 400))) < 2
+
+
+@pytest.mark.parametrize(
+    ("points", "first_look"), [((2550, 3400), 2000), ((60, 80), 800), ((720, 960), 1000)]
+)
+def test_a_scan_is_sized_by_its_pixels_and_not_its_paper(picture, points, first_look):
+    found = picture(sheet(jpeg_object(Image.new("L", (2550, 3400), 200)), points))
+    assert (found.full_size, found.pixels.shape) == ((2550, 3400), (2400, 1800))
+    assert found.first_look == first_look
+
+
+@both_encodings
+def test_a_decode_array_applies(picture, encode):
+    negative = ImageOps.invert(page().convert("L"))
+    found = picture(sheet(encode(negative, "/Decode [1 0]")))
+    assert difference(image_of(found), page().convert("L")) < 2
+
+
+def test_a_bitonal_scan_is_grey(picture):
+    bitonal = page().convert("1", dither=Image.Dither.NONE)
+    assert np.array_equal(picture(sheet(flate_object(bitonal))).pixels, bitonal.convert("L"))
+
+
+def test_a_redaction_drawn_over_the_scan_is_kept(picture):
+    content = "q 450 0 0 600 0 0 cm /Scan Do Q 0 g 0 300 450 300 re f"
+    pixels = picture(sheet(jpeg_object(page()), content=content)).pixels
+    assert pixels[: len(pixels) // 2 - 2].max() == 0
+
+
+def test_a_hidden_text_layer_does_not_enlarge_a_scan(picture):
+    content = f"q 450 0 0 600 0 0 cm /Scan Do Q 3 Tr {TYPE}"
+    assert picture(sheet(jpeg_object(page()), content=content)).full_size == (600, 800)
+
+
+def test_born_digital_pages_of_any_size_reach_the_large_size(picture):
+    sheets = [sheet(content=TYPE), sheet(size=(2400, 400), content=TYPE)]
+    for index, shape in enumerate([(2400, 1800), (400, 2400)]):
+        pixels = picture(*sheets, index=index).pixels
+        assert pixels.shape == shape
+        assert (pixels.min(), np.median(pixels)) == (0, 255)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.6, 0.99])
+def test_a_truncated_pdf_is_a_failure(tmp_path, share):
+    path = write_pdf(tmp_path / "a.pdf", [sheet(jpeg_object(page(n))) for n in range(3)])
+    path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
+    with pytest.raises(ScanError, match="cut short"):
+        survey(path)
+
+
+@pytest.mark.parametrize("content", [None, f"q 450 0 0 600 0 0 cm /Scan Do Q {TYPE}"])
+def test_a_cut_jpeg_inside_a_pdf_is_a_failure(picture, content):
+    whole = jpeg_object(page())
+    cut = whole[:20000] + bytes(len(whole) - 20010) + whole[-10:]
+    with pytest.raises(ScanError, match="cut short"):
+        picture(sheet(cut, content=content))
+
+
+def test_an_encrypted_pdf_says_so(tmp_path):
+    keys = f"/O <{'ab' * 32}> /U <{'cd' * 32}>"
+    trailer = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 {keys} >>"
+    with pytest.raises(ScanError, match="encrypted"):
+        survey(write_pdf(tmp_path / "a.pdf", [sheet(content=TYPE)], trailer))
+
+
+def test_the_page_limit_holds_from_both_sides(tmp_path):
+    assert survey(write_pdf(tmp_path / "a.pdf", [sheet(content=" ")] * 20_000)).pages == 20_000
+    with pytest.raises(ScanError, match="more than 20,000 pages"):
+        survey(write_pdf(tmp_path / "b.pdf", [sheet(content=" ")] * 20_001))
+
+
+def test_an_image_past_the_pixel_limit_is_refused_unread(picture):
+    huge = flate_object(Image.new("L", (11, 12))).replace(
+        b"/Width 11 /Height 12", b"/Width 60000 /Height 60000"
+    )
+    with pytest.raises(ScanError, match="over the limit"):
+        picture(sheet(huge))

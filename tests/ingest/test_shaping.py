@@ -1,0 +1,159 @@
+"""Cutting, straightening and dropping, as a build does them."""
+
+import random
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+import ingest
+from tests.ingest.archives import (
+    blank,
+    catalogued,
+    configure,
+    difference,
+    needing,
+    page,
+    published,
+    save,
+)
+from tests.ingest.pdfs import flate_object, jpeg_object, sheet, write_pdf
+from tests.ingest.test_decoding_images import STORED_AS
+
+
+def spread(left, right):
+    pixels = np.hstack([left, right]).astype(float)
+    pixels *= (1 - 0.5 * np.exp(-abs(np.arange(pixels.shape[1]) - left.width) / 8))[:, None]
+    return Image.fromarray(pixels.astype(np.uint8))
+
+
+def tilted(image, degrees):
+    return image.rotate(-degrees, Image.Resampling.BICUBIC, fillcolor=image.getpixel((0, 0)))
+
+
+@pytest.mark.parametrize("reading", ["ltr", "rtl"])
+def test_spreads_in_any_turn_come_out_in_reading_order(tmp_path, reading):
+    for turn in (0, 90, 180, 270):
+        save(tmp_path, f"book/{turn:03}.png", needing(turn, spread(page(), blank())))
+    save(tmp_path, "book/cover.png", page())
+    configure(tmp_path, f'[documents.book]\nsplit = true\nreading = "{reading}"')
+    *halves, cover = ingest.build(tmp_path).pages
+    order = ["left", "right"] if reading == "ltr" else ["right", "left"]
+    assert [(half.number, half.half) for half in halves] == [
+        (n, h) for n in (1, 2, 3, 4) for h in order
+    ]
+    assert cover.half is None
+    for half in halves:
+        has_ink = published(tmp_path, half).convert("L").getextrema()[0] < 70
+        assert has_ink == (half.half == "left")
+
+
+def test_each_half_reaches_the_large_size_and_a_pin_keeps_a_spread_whole(tmp_path):
+    for name in ("a", "b"):
+        save(tmp_path, f"book/{name}.jpg", spread(page(1), page(2)).resize((3900, 2600)))
+    configure(tmp_path, '[documents.book]\nsplit = true\ncuts = {"b.jpg" = false}')
+    ingest.build(tmp_path)
+    heights = [(page["half"], page["images"]["large"]["height"]) for page in catalogued(tmp_path)]
+    assert heights == [("left", 2400), ("right", 2400), (None, 1600)]
+
+
+def test_halves_are_straightened_apart_and_a_level_page_is_not_resampled(tmp_path):
+    save(tmp_path, "book/1.png", spread(tilted(page(1), 2), tilted(page(2), -3)))
+    save(tmp_path, "loose/1.png", page(3))
+    level = published(tmp_path, ingest.build(tmp_path).pages[1]).tobytes()
+    configure(tmp_path, "build.deskew = true\ndocuments.book.split = true")
+    report = ingest.build(tmp_path)
+    assert [page.skew for page in report.pages] == pytest.approx([2, -3, 0], abs=0.15)
+    assert b" half=left cut=0-0.5" in published(tmp_path, report.pages[0]).info["comment"]
+    assert b" skew=-" in published(tmp_path, report.pages[1]).info["comment"]
+    assert published(tmp_path, report.pages[2]).tobytes() == level
+    assert report.summary.pages_encoded == 1
+    shutil.rmtree(tmp_path / ".ingest")
+    assert ingest.build(tmp_path).summary.pages_encoded == 0
+
+
+def test_straightening_levels_the_lines_and_crops_nothing(tmp_path):
+    save(tmp_path, "a.png", tilted(page(), 4))
+    configure(tmp_path, "build.deskew = true")
+    image = published(tmp_path, ingest.build(tmp_path).pages[0])
+    assert image.size == pytest.approx((655, 840), abs=3)
+    left, top = (image.width - 600) // 2, (image.height - 800) // 2
+    assert difference(image.crop((left, top, left + 600, top + 800)), page()) < 4
+
+
+def test_blank_pages_and_halves_are_dropped_shown_and_can_be_kept(tmp_path):
+    save(tmp_path, "book/1.png", spread(blank(), page()))
+    save(tmp_path, "book/2.png", blank())
+    save(tmp_path, "book/3.png", blank((600, 810)))
+    configure(tmp_path, '[documents.book]\nsplit = true\ndrop_blank = true\nkeep = ["3.png"]')
+    report = ingest.build(tmp_path)
+    assert [(page.number, page.half) for page in report.pages] == [(1, "right"), (3, None)]
+    assert [(page.number, page.half) for page in report.dropped] == [(1, "left"), (2, None)]
+    assert all((tmp_path / "report" / page.preview).is_file() for page in report.dropped)
+    assert len(list((tmp_path / "site").rglob("*.jpg"))) == 6
+
+
+def plant(project, number, chance):
+    """Write a scan with one mark. Returns its centre in stored pixels."""
+    size = chance.randint(300, 3200), chance.randint(300, 3200)
+    radius = max(size) // 80 + 2
+    x, y = (chance.randint(4 * radius // 3, side - 4 * radius // 3) for side in size)
+    image = Image.new(chance.choice(["L", "RGB"]), size, "white")
+    ImageDraw.Draw(image).rectangle(
+        (x - radius, y - radius, x + radius - 1, y + radius - 1), "black"
+    )
+    kind = chance.choice(["jpg", "tif", "png", "pdf"])
+    if kind == "pdf":
+        encode, rotate = (
+            chance.choice([jpeg_object, flate_object]),
+            chance.choice([0, 90, 180, 270]),
+        )
+        scan = sheet(encode(image), (size[0] / 4, size[1] / 4), entries=f"/Rotate {rotate}")
+        write_pdf(project / f"raw/d{number}.pdf", [scan])
+    else:
+        dpi = chance.choice([(200, 200), (200, 200), (200, 100)])
+        save(project, f"d{number}/a.{kind}", image, chance.choice([1, *STORED_AS]), dpi=dpi)
+    return x, y
+
+
+def mark_in(path):
+    """How much ink the image has and where its centre lies; None if it has none."""
+    with Image.open(path) as image:
+        ink = (200 - np.asarray(image.convert("L"), float)).clip(0)
+    if not ink.any():
+        return None
+    rows, columns = np.indices(ink.shape) + 0.5
+    return ink.sum(), np.average(columns, weights=ink), np.average(rows, weights=ink)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_mark_maps_back_through_any_mix_of_tag_turn_cut_and_tilt(tmp_path, seed):
+    chance = random.Random(seed)
+    marks = {f"d{number}": plant(tmp_path, number, chance) for number in range(14)}
+    tables = [f"build.sizes = {{ large = {(2400, 1300)[seed]} }}"]
+    for document in marks:
+        tables += [
+            f"[documents.{document}]\nturn = {chance.choice([0, 90, 180, 270])}",
+            f"cuts.1 = {chance.choice(['false', round(chance.uniform(0.3, 0.7), 3)])}",
+            f"skews.1 = {chance.choice([0, round(chance.uniform(-30, 30), 2)])}",
+        ]
+    configure(tmp_path, "\n".join(tables))
+    assert not ingest.build(tmp_path).failures
+    for document, planted in marks.items():
+        leaves = [
+            p for p in catalogued(tmp_path) if p["source"].split("/")[0].split(".")[0] == document
+        ]
+        found = [
+            (mark_in(tmp_path / "site" / p["images"]["large"]["path"]), p["transform"])
+            for p in leaves
+        ]
+        (_, *seen), transform = max(pair for pair in found if pair[0])
+        to_image = ingest.Affine(*transform).inverse()
+        assert np.hypot(*np.subtract(to_image.point(*planted), seen)) < 1, document
+
+
+def test_a_box_is_carried_as_the_level_box_around_its_corners():
+    quarter_turn = ingest.Affine(0, 1, 0, -1, 0, 100)
+    assert quarter_turn.box(10, 20, 30, 60) == (20, 70, 60, 90)
+    assert quarter_turn.inverse().box(20, 70, 60, 90) == (10, 20, 30, 60)
