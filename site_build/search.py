@@ -33,6 +33,8 @@ FRAGMENT_FILES = 64
 _READY_MADE_INTERFACES = re.compile(r"pagefind-(.*ui|highlight)\.(js|css)")
 _RUNTIME = re.compile(r"wasm\..*|.*\.js")
 _NOTE_LINK = re.compile(r"<a [^>]*>[^<]*</a>")
+# Pagefind fails on a part without one, such as a page transcribed as "[…]".
+_HAS_A_WORD = re.compile(rf"(?:{_NOTE_LINK.pattern}|<[^>]*>|&#?\w+;|[\W_])*+\w")
 # Pagefind finds "har-bour" by "harbour", once the line break is out of it.
 _BROKEN_WORD = re.compile(r"[-¬⸗\u00ad]<br>(?=\w)")
 # Kana and Han are written without spaces, so each sign is indexed as a word. search.js does
@@ -51,7 +53,8 @@ def search_bundles(catalogue: Catalogue, texts: Texts) -> list[Bundle]:
     for document in catalogue.documents:
         start = xxhash.xxh3_64_intdigest(document.slug.encode())
         for path, (number, text) in _entries(document, texts):
-            parts[(start + (number or 0) // RUN) % count][path] = number, text
+            if _HAS_A_WORD.match(text):
+                parts[(start + (number or 0) // RUN) % count][path] = number, text
 
     # Pagefind searches one language at a time, and readers expect to search every document.
     language = primary_language(catalogue.language)

@@ -35,14 +35,13 @@ def _by_position(texts: list[str], numbers: Sequence[int]) -> Placement:
     if not any(texts):
         # OCR leaves an empty file for a blank scan.
         return Placement(problems=["it holds no text."] if len(numbers) > 1 else [])
-    # A page break after the last page leaves a blank one.
     while len(texts) > len(numbers) and not texts[-1]:
         texts.pop()
     # The lock guards a miscounted transcript too: a scan added in the wrong place mends the count.
     used = set(numbers[: len(texts)]) if len(texts) > 1 else set()
     if len(texts) == len(numbers):
         return Placement(dict(zip(numbers, texts, strict=True)), used)
-    found = f"its page breaks make {len(texts)} pages" if used else "it has no markers or breaks"
+    found = f"its page breaks make {len(texts)} pages" if used else "it is one undivided page"
     problem = (
         f"{found}, but the scans make {len(numbers)}, counting any that are excluded. "
         "None of it is published. Start each page with a marker such as [page 1]."

@@ -113,10 +113,8 @@ def _leaves(lines: Iterable[Line]) -> Iterator[tuple[Ancestors, str]]:
             if position:
                 yield blocks, "<br>"
             for inline, text in line.runs:
-                composed = unicodedata.normalize(
-                    "NFC", text.replace("\n", "").replace(NOTE_CALL, "")
-                )
-                yield blocks + inline, html.escape(composed, quote=False)
+                shown = text.replace("\n", "").replace(NOTE_CALL, "")
+                yield blocks + inline, html.escape(unicodedata.normalize("NFC", shown), quote=False)
 
 
 def _trimmed(lines: Sequence[Line]) -> Sequence[Line]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_WORD = r"(?:pages?|pp?|pg|seite|p[aá]gina|صفحة|עמוד)"
+# With the usual slips, since a marker that is missed leaves its text on the page before.
+_WORD = r"(?:pages?|pp?|pg|pag|pge|pgae|paeg|apge|frame|scan|seite|p[aá]gina|صفحة|עמוד)"
 _ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?![^\W\d])"
 _SCAN = r"[^\[\]]{1,200}\.(?:jpe?g|tiff?|png|jp2|j2k|jpx|webp|avif|pdf)(?:#\d+)?"
 _LEAD = rf"{_WORD}(?:[.:]\s*|\s+|(?=\d))(?:no\.?\s*|#)?"

@@ -23,10 +23,9 @@ def ocr_tree(content: bytes) -> Element:
         )
 
     root = Element("div")
-    for position, page in enumerate(source.iter("Page")):
-        if position:
-            SubElement(root, "p").text = PAGE_BREAK
+    for page in source.iter("Page"):
         root.extend(readers[source.tag](page))
+        SubElement(root, "p").text = PAGE_BREAK
     return root
 
 

@@ -62,7 +62,8 @@ def _at_breaks(flow: Flow) -> list[_Draft]:
             pages[-1].lines.append(item)
         elif item == PAGE_BREAK or not pages[-1].is_blank:
             pages.append(_Draft())
-    return pages
+    # A last break closes a page. Counted as a blank one, it could hide that another is missing.
+    return pages[:-1] if len(pages) > 1 and pages[-1].is_blank else pages
 
 
 def _at_markers(lines: Sequence[Line], bare_lines: bool) -> list[_Draft]:

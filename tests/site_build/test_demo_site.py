@@ -1,4 +1,4 @@
-"""The demo, built with IIIF and tiles and served under a sub-path, as readers and editors meet it."""
+"""The demo, built with IIIF and tiles and served under a sub-path."""
 
 import json
 import shutil

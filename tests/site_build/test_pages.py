@@ -195,3 +195,9 @@ def test_the_search_index_is_the_same_every_time():
     first = render(site, texts, search=True)
     assert any(path.endswith(".pf_index") for path in first)
     assert first == render(site, dict(reversed(texts.items())), search=True)
+
+
+def test_a_site_without_a_word_to_index_is_still_built():
+    site = catalogue(document("brief", title="?"))
+    files = render(site, {("brief", 1): "<p>[…] &amp;</p>"}, search=True)
+    assert [path for path in files if path.startswith("search/")] == ["search/index.html"]

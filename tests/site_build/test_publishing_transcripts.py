@@ -67,7 +67,7 @@ def test_a_scans_own_file_beats_the_documents_and_a_scanners_xml_is_no_failure(p
 
 
 def test_a_page_count_that_differs_is_reported_and_shifts_nothing(project):
-    write(project, "raw/brief/transcript.txt", "one\fthree")
+    write(project, "raw/brief/transcript.txt", "one\fthree\f")
     texts, (note,) = build(project)
     assert texts == {}
     assert note.startswith("brief/transcript.txt: its page breaks make 2 pages")
@@ -76,7 +76,7 @@ def test_a_page_count_that_differs_is_reported_and_shifts_nothing(project):
 def test_withheld_text_leaves_the_pages_the_index_and_the_manifests(project):
     save(project, "sealed/a.jpg", blank((60, 80)))
     write(project, "raw/sealed/a.txt", "secretone")
-    write(project, "raw/brief/transcript.txt", "open\fsecrettwo\f")
+    write(project, "raw/brief/transcript.txt", "open\fsecrettwo\f\f")
     write(project, "raw/brief/d.txt", "secretthree")
 
     def secrets():

@@ -37,6 +37,7 @@ def words(transcript):
         ("[Page\u00a012.]", "12"),
         ("[ p. 12 ]", "12"),
         ("[p12]", "12"),
+        ("[pgae 12]", "12"),
         ("［page 12］", "12"),
         ("[\u200fصفحة ١٢\u200f]", "١٢"),
         ("[[page 12]]", "12"),
@@ -89,6 +90,7 @@ def test_page_breaks_divide_when_no_marker_does_and_blank_pages_count(read, suff
     transcript = read("one\n\f\n\fPage 2\nthree", suffix)
     assert transcript.divided_by == "breaks"
     assert words(transcript) == [(None, "one"), (None, ""), (None, "Page 2 three")]
+    assert words(read("one\ftwo\f\n", suffix)) == [(None, "one"), (None, "two")]
     assert words(read("[page 1]\none\ftwo", suffix)) == [("1", "one two")]
 
 
