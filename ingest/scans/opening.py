@@ -62,7 +62,8 @@ def tiff_pages(image: Image.Image, file_size: int) -> dict[int, tuple[int, int]]
         counts = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(
             TiffImagePlugin.TILEBYTECOUNTS, ()
         )
-        if any(start + count > file_size for start, count in zip(starts, counts, strict=False)):
+        ends = (start + count for start, count in zip(starts, counts, strict=False))
+        if max(tags.next or 0, *ends, 0) > file_size:
             raise ScanError(CUT_SHORT)
         sizes[directory] = image.size
         if tags.get(_SUBFILE_TYPE, 0) & _REDUCED_OR_MASK or tags.get(_OLD_SUBFILE_TYPE) == 2:

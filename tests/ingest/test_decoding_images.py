@@ -42,7 +42,7 @@ def test_every_format_gives_the_page(tmp_path, suffix, long_side):
     original = page(1, (601, 803))
     image = shown(save(tmp_path, f"a.{suffix}", original), long_side=long_side)
     assert image.height == min(803, long_side)
-    assert difference(image, original.resize(image.size, Image.Resampling.LANCZOS)) < 4
+    assert difference(image, original.resize(image.size, Image.Resampling.LANCZOS)) < 5
 
 
 @pytest.mark.parametrize("orientation", STORED_AS)

@@ -1,0 +1,1 @@
+"""How fast a build is, beside the scripts that a careful user would write."""

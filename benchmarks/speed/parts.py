@@ -1,0 +1,131 @@
+"""The measurements. Each yields the lines that it prints."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from benchmarks.speed import inputs, quality
+from benchmarks.speed.timing import (
+    INGEST,
+    build,
+    cold_build,
+    peer,
+    seconds,
+    side_by_side,
+    watched_build,
+)
+
+
+@dataclass(frozen=True)
+class Bench:
+    frames: list[Path]
+    work: Path
+    rounds: int
+
+    def archive(self, kind: str, count: int) -> Path:
+        return inputs.archive(kind, count, self.frames, self.work)
+
+
+def jpeg(bench: Bench) -> Iterator[str]:
+    for kind in ("frames", "resized"):
+        project = bench.archive(kind, 120)
+        peers = {
+            method: partial(peer, method, project) for method in ("libvips", "cascade", "floor")
+        }
+        times = side_by_side(bench.rounds, ours=partial(cold_build, project), **peers)
+        others = ", ".join(f"{m} {times[m]:.2f} s ({times[m] / times['ours']:.2f}×)" for m in peers)
+        yield f"{project.name}: ours {times['ours']:.2f} s; {others}"
+        yield from quality.compare(project, 24)
+
+
+def formats(bench: Bench) -> Iterator[str]:
+    for kind, count, method in (
+        ("pdf", 120, "pdfium"),
+        ("bitonal-pdf", 120, "pdfium"),
+        ("tiff", 64, "libvips"),
+        ("lzw", 48, "libvips"),
+        ("jp2", 24, "pillow"),
+        ("medium", 450, "libvips"),
+        ("small", 450, "libvips"),
+    ):
+        project = bench.archive(kind, count)
+        ours, theirs = side_by_side(
+            bench.rounds, ours=partial(cold_build, project), peer=partial(peer, method, project)
+        ).values()
+        yield f"{project.name}: ours {ours:.2f} s; {method} {theirs:.2f} s ({theirs / ours:.2f}×)"
+
+
+def rebuilds(bench: Bench) -> Iterator[str]:
+    project = bench.work / "edited"
+    shutil.rmtree(project, ignore_errors=True)
+    shutil.copytree(bench.archive("medium", 450) / "raw", project / "raw")
+    for folder in (project / "raw").iterdir():
+        inputs.write_transcript(folder)
+
+    def pin() -> float:
+        (project / "editorial.toml").write_text('[documents.reel-000.pins]\n"00007.jpg" = 90')
+        return build(project)
+
+    def transcript() -> float:
+        inputs.write_transcript(project / "raw/reel-003", time.time_ns())
+        return build(project)
+
+    def checkout() -> float:
+        for path in project.rglob("*"):
+            os.utime(path)
+        return build(project)
+
+    times = side_by_side(
+        bench.rounds,
+        cold=partial(cold_build, project),
+        idle=partial(build, project),
+        pin=pin,
+        transcript=transcript,
+        checkout=checkout,
+    )
+    for name, taken in times.items():
+        yield f"{name}: {taken:.2f} s ({taken / times['cold']:.1%} of cold)"
+    summary = json.loads(subprocess.check_output([*INGEST, "report", project, "--json"]))["summary"]
+    yield f"after the checkout: {summary}"
+
+
+def workers(bench: Bench) -> Iterator[str]:
+    project = bench.archive("frames", 120)
+    one, two = side_by_side(
+        bench.rounds, one=partial(cold_build, project, 1), two=partial(cold_build, project, 2)
+    ).values()
+    yield f"{project.name}: one worker {one:.2f} s, two {two:.2f} s ({one / two:.2f}×)"
+    yield f"largest worker: {max(peak for peak, _ in watched_build(project)[2]):.0f} MB"
+    taken, _, crew = watched_build(inputs.many_small(2000, bench.frames, bench.work, as_pdf=True))
+    shares = ", ".join(f"{cpu:.1f} s of CPU and {peak:.0f} MB" for peak, cpu in crew)
+    yield f"a PDF of 2,000 pages: {taken:.1f} s; its workers: {shares}"
+
+
+def scale(bench: Bench) -> Iterator[str]:
+    cold = {}
+    for count in (4000, 40_000):
+        project = inputs.many_small(count, bench.frames, bench.work)
+        cold[count], memory, _ = watched_build(project)
+        yield f"{count:,} frames: cold {cold[count]:.1f} s, main process {memory:.0f} MB"
+        find = partial(seconds, "find", project, "-type", "f", "-printf", "%s %T@\n")
+        idle, found = side_by_side(5, idle=partial(build, project), find=find).values()
+        yield f"  idle {idle:.2f} s, find {found:.2f} s ({idle / found:.1f}×)"
+        (project / "editorial.toml").write_text('[documents.reel-000.pins]\n"00007.jpg" = 90')
+        yield f"  one pin {build(project):.2f} s, report {seconds(*INGEST, 'report', project):.2f} s"
+    yield f"ten times the frames take {cold[40_000] / cold[4000]:.1f} times as long"
+
+
+def commands(bench: Bench) -> Iterator[str]:
+    for project in (bench.archive("frames", 120), bench.archive("medium", 450)):
+        scans = sorted(project.glob("raw/*/*.jpg"))
+        one, every = (seconds(*INGEST, "detect", *files) for files in (scans[:1], scans))
+        yield f"{project.name}: detect one {one:.2f} s, all {every:.2f} s"
+        for setting in ("site.tiles", "build.deskew", "build.split", "build.drop_blank"):
+            yield f"  cold with {setting} {cold_build(project, settings=f'{setting} = true'):.2f} s"
+        yield f"  cold {cold_build(project):.2f} s, report {seconds(*INGEST, 'report', project):.2f} s"

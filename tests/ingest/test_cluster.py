@@ -1,0 +1,84 @@
+"""Builds on a real Dask scheduler and workers, all on the loopback interface."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ingest
+import orientation
+from ingest.workers import cluster
+from ingest.workers.job import Job
+from tests.ingest.archives import INGEST, blank, contents, reel, run, save
+from tests.ingest.test_interruptions import staged, until
+
+pytest.importorskip("distributed", reason='needs pip install ".[cluster]"')
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    """The scheduler's address, and a function that starts a worker and waits for it."""
+    folder, processes = tmp_path_factory.mktemp("dask"), []
+
+    def start(program, *arguments, ready, **environment):
+        log = folder / f"{len(processes)}.log"
+        command = [sys.executable, "-P", "-m", "dask", program, *arguments, "--host", "127.0.0.1"]
+        command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        with log.open("wb") as file:
+            options = {"stderr": file, "cwd": folder, "env": os.environ | environment}
+            processes.append(subprocess.Popen(command, **options))
+        until(lambda: ready in log.read_text() or processes[-1].poll() is not None)
+        assert ready in log.read_text()
+        return processes[-1]
+
+    try:
+        start("scheduler", "--port", "0", "--scheduler-file", "at.json", ready="Scheduler at")
+        until(
+            lambda: (folder / "at.json").exists() and (folder / "at.json").read_text().endswith("}")
+        )
+        address = json.loads((folder / "at.json").read_text())["address"]
+        worker = ("worker", address, "--no-nanny", "--nthreads", "1")
+        yield address, lambda **environment: start(*worker, ready="Registered to", **environment)
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_build(dask, tmp_path):
+    address, start_worker = dask
+    doomed, _ = start_worker(), start_worker()
+    reel(tmp_path / "there", turns=[90] * 30)
+    save(tmp_path / "there", "reel/blank.png", blank())
+    (tmp_path / "there/raw/reel/empty.jpg").touch()
+    shutil.copytree(tmp_path / "there", tmp_path / "here")
+    command = [*INGEST, "build", tmp_path / "there", "--scheduler", address]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as build:
+        until(lambda: staged(tmp_path / "there") >= 9 or build.poll() is not None)
+        assert build.poll() is None
+        doomed.kill()
+        assert "reel/empty.jpg: the file is empty" in build.communicate()[0]
+    ingest.build(tmp_path / "here")
+    assert contents(tmp_path / "there/site") == contents(tmp_path / "here/site")
+
+
+def test_a_worker_with_another_model_gets_a_clear_error(dask, tmp_path):
+    address, start_worker = dask
+    other = shutil.copytree(Path(orientation.__file__).parent, tmp_path / "other/orientation")
+    with (other / "models.py").open("a") as file:
+        file.write("REVISION += 1\n")
+    start_worker(PYTHONPATH=str(other.parent))
+    reel(tmp_path / "project")
+    stopped = run("build", tmp_path / "project", "--scheduler", address)
+    assert stopped.returncode == 2
+    assert "has model version" in stopped.stderr
+    assert "Traceback" not in stopped.stderr
+
+
+def test_a_worker_that_cannot_see_the_scans_gets_a_clear_error(tmp_path):
+    with pytest.raises(ingest.IngestError, match="cannot see the scans"):
+        cluster._perform(cluster.Setting(tmp_path, None, ()), Job("operator:neg", 1, 60))
