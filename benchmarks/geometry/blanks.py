@@ -29,6 +29,9 @@ def cases(pages: list[Page], count: int) -> Iterator[tuple[str, Grey]]:
             for part, grey in _parts(page).items():
                 blank = page.blank in (part, "both")
                 yield f"{'blank' if blank else 'written'}: real pages and halves", grey
+        if page.blank.startswith("foot"):
+            verdict = "blank" if page.blank == "foot" else "written"
+            yield f"{verdict}: real feet of pages, mirrored", _leaf_of_foot(page.grey())
     rng = np.random.default_rng(7)
     for page in sample([page for page in pages if page.layout == "single"], count):
         grey = page.grey()
@@ -55,6 +58,13 @@ def _parts(page: Page) -> dict[str, Grey]:
         "left": grey[:, : round(cut.left_end * width)],
         "right": grey[:, round(cut.right_start * width) :],
     }
+
+
+def _leaf_of_foot(grey: Grey) -> Grey:
+    """A whole leaf of real paper, with real edges, stains and show-through."""
+    foot = grey[int(len(grey) * 0.72) :]
+    middle = foot[: len(foot) * 2 // 3]
+    return np.vstack([foot[::-1], middle, middle[::-1], foot])
 
 
 def _on_paper(paper: Grey, across: float, down: float) -> tuple[float, float]:

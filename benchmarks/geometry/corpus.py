@@ -23,7 +23,7 @@ SET_ASIDE = {
 """Collections of the `fit` split that, like all of `check`, no geometry threshold was set on."""
 
 LABELS = Path(__file__).with_name("labels.csv")
-"""Model-labelled: every frame at least 0.92 times as wide as high, and every blank leaf."""
+"""Model-labelled: every frame at least 0.92 times as wide as high, and the blank parts of pages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,8 @@ class Page:
     gutter: float | None
     """Where a spread's fold meets the middle row, as a share of the width."""
     blank: str
-    """Which parts are blank: `left`, `right`, `both` (all of a single leaf), or empty."""
+    """What is blank: `left`, `right`, `both` (all of a single leaf), its `foot` (the lowest 28%),
+    its `foot but for a mark`, or nothing."""
 
     def grey(self) -> Grey:
         with Image.open(self.path) as image:

@@ -7,7 +7,7 @@ import numpy as np
 
 from orientation.geometry.columns import BANDS, survey
 from orientation.geometry.folds import find_fold
-from orientation.geometry.lines import find_lines
+from orientation.geometry.lines import find_tilt
 from orientation.geometry.paper import as_positive, find_paper
 from orientation.geometry.strokes import Grey, Plane, find_strokes, reduce, shrink
 
@@ -47,9 +47,9 @@ def find_gutter(grey: Grey) -> Gutter | None:
     gutter = _search(page, strokes, 0)
     if gutter and not gutter.doubt:
         return gutter
-    lines = find_lines(strokes, "horizontal", 20)
-    if lines and abs(lines.tilt) > CROOKED:
-        return _search(page, strokes, lines.tilt) or gutter
+    tilt = find_tilt(strokes, "horizontal", 20)
+    if tilt and abs(tilt) > CROOKED:
+        return _search(page, strokes, tilt) or gutter
     return gutter
 
 

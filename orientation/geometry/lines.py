@@ -4,8 +4,6 @@ The sum of a profile's squares equals the sum of the autocorrelation along the d
 projection. So one pair of Fourier transforms scores every angle, across the page and down it.
 """
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
@@ -19,24 +17,19 @@ REACH = 200
 """Stroke pixels, about 40% of the page. Strokes further apart are not compared, so columns and
 facing pages whose lines do not meet cannot pull the angle."""
 
-# These three were set on the corpus's tuning collections.
+# These were set on the corpus's tuning collections.
 LINE_SCALE = 5
 """Stroke pixels. Anything broader is the shape of the text block, not a line."""
 MIN_PROMINENCE = 9
-"""Peak sharpness over its median deviation. Maps score 3 to 11, and 99% of writing over 11."""
+"""Peak sharpness over its median deviation. Maps and photographs score less, and writing more."""
+MIN_SHARPNESS = 0.006
+"""A correlation. A lone number or a few specks score under 0.005, and pages of writing over 0.01."""
 CROSSWISE = 3
 """Lines at right angles to the expected ones are followed when this many times sharper."""
 
 
-@dataclass(frozen=True, slots=True)
-class Lines:
-    tilt: float
-    """Degrees clockwise from level, or from plumb for lines that run down the page."""
-    sharpness: float
-
-
-def find_lines(strokes: Plane, writing: Writing, limit: float) -> Lines | None:
-    """The sharpest lines within `limit` degrees, or None when no direction stands out."""
+def find_tilt(strokes: Plane, writing: Writing, limit: float) -> float | None:
+    """Degrees clockwise of the sharpest lines within `limit`; None when none stand out."""
     across, down = _sharpness(strokes)
     expected, crosswise = (across, down) if writing == "horizontal" else (down, across)
     allowed = np.abs(ANGLES) <= limit
@@ -45,11 +38,13 @@ def find_lines(strokes: Plane, writing: Writing, limit: float) -> Lines | None:
     best = np.where(allowed, sharpness, -np.inf).argmax()
     near = np.abs(ANGLES - ANGLES[best]) < 5
     deviation = np.median(np.abs(sharpness - np.median(sharpness)))
-    if sharpness[best] <= MIN_PROMINENCE * deviation or sharpness[best] < sharpness[near].max():
+    if sharpness[best] < max(MIN_PROMINENCE * deviation, MIN_SHARPNESS):
+        return None
+    if sharpness[best] < sharpness[near].max():  # the flank of a peak beyond the limit
         return None
     # A hand's lines fan out. The middle of the peak is steady where its summit is not.
     peak = np.maximum(sharpness - sharpness[best] / 2, 0) * near
-    return Lines(float(np.average(ANGLES, weights=peak)), float(sharpness[best]))
+    return float(np.average(ANGLES, weights=peak))
 
 
 def _sharpness(strokes: Plane) -> tuple[Plane, Plane]:

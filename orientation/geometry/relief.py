@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from orientation.geometry.strokes import Grey, reduce
 
 CELL = 4
 """Pixels. The paper's tone and its straight lines are found on cells of this size."""
+
+LEVEL, PLUMB = np.array([0, 1]), np.array([1, 0])
+"""Directions, as (rows, columns)."""
 
 BROAD = 29
 """Pixels. What is broader than this both ways is no stroke."""
@@ -21,16 +25,14 @@ STRAIGHT = 0.045
 class Relief:
     """Arrays of the page's shape, in grey levels."""
 
-    ground: Grey
-    """The tone of the paper."""
     depth: Grey
     """How much darker than the paper."""
     rise: Grey
     """The change of tone over two pixels."""
     rules: Grey
     """The depth of the ruled lines that pass through."""
-    edges: tuple[Grey, Grey]
-    """The rise of the straight edges that pass close by: level ones, and plumb ones."""
+    plumb: Grey
+    """The rise of the straight edges that run down the page."""
     grain: float
     """The standard deviation of bare paper."""
 
@@ -50,8 +52,8 @@ def measure_relief(page: Grey) -> Relief:
     roughness = reduce(cv2.absdiff(ground[middle], smooth[middle]).astype(np.float32), 24)
     # The smoothest tenth, because a full page of faint writing would pass for coarse grain.
     grain = 1.4 * float(np.percentile(roughness, 10))
-    rules = np.asarray(cv2.add(*_straight(depth, 1)), np.uint8)
-    return Relief(ground, depth, rise, rules, _straight(rise, 3), grain)
+    rules = np.asarray(cv2.add(_straight(depth, LEVEL), _straight(depth, PLUMB)), np.uint8)
+    return Relief(depth, rise, rules, _straight(rise, PLUMB), grain)
 
 
 def _closed(page: Grey) -> Grey:
@@ -59,19 +61,15 @@ def _closed(page: Grey) -> Grey:
     return np.asarray(cv2.morphologyEx(page, cv2.MORPH_CLOSE, np.ones((BROAD, BROAD))), np.uint8)
 
 
-def _straight(plane: Grey, spread: int) -> tuple[Grey, Grey]:
-    """The parts of `plane` that run unbroken across and down, widened to `spread` cells."""
+def _straight(plane: Grey, direction: NDArray[np.int_]) -> Grey:
+    """The part of `plane` that runs unbroken in this direction."""
     height, width = plane.shape
-    run = np.ones((1, int(max(height, width) / CELL * STRAIGHT) | 1), np.uint8)
-    lines = []
-    for along, athwart in (run, (CELL + 2, 1)), (run.T, (1, CELL + 2)):
-        # Thickened athwart only: a rule may lean a little, but the gaps between letters must stay.
-        cells = reduce(np.asarray(cv2.dilate(plane, np.ones(athwart, np.uint8)), np.uint8), CELL)
-        opened = cv2.morphologyEx(cells, cv2.MORPH_OPEN, along)
-        # Grain alone gives every cell a little.
-        level = np.full_like(opened, np.percentile(opened[::3, ::3], 30))
-        wide = cv2.dilate(cv2.subtract(opened, level), np.ones((spread, spread), np.uint8))
-        whole = cv2.resize(wide, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
-        rest = (0, height % CELL), (0, width % CELL)
-        lines.append(np.pad(np.asarray(whole, np.uint8), rest, mode="edge"))
-    return lines[0], lines[1]
+    along = np.ones(1 + direction * (int(max(height, width) * STRAIGHT / CELL) & ~1), np.uint8)
+    # Thickened athwart only: a rule may lean a little, but the gaps between letters must stay.
+    athwart = np.ones(1 + direction[::-1] * (CELL + 1), np.uint8)
+    cells = reduce(np.asarray(cv2.dilate(plane, athwart), np.uint8), CELL)
+    opened = cv2.morphologyEx(cells, cv2.MORPH_OPEN, along)
+    # Grain alone gives every cell a little.
+    lines = cv2.subtract(opened, np.full_like(opened, np.percentile(opened[::3, ::3], 30)))
+    whole = cv2.resize(lines, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
+    return np.pad(np.asarray(whole, np.uint8), ((0, height % CELL), (0, width % CELL)), mode="edge")
