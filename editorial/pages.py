@@ -121,7 +121,11 @@ class Matcher:
             raise Mistake(
                 f'"{text}" could be {" or ".join(sorted(files))}. Write the exact file name.'
             )
-        return Selection(named, by_number=False, is_range=len(named) > 1) if named else None
+        if not named:
+            return None
+        # "ledger.pdf#3" is as much a position as 3 is.
+        in_pdf = len(named) == 1 and self.places[named[0] - 1][0].is_pdf
+        return Selection(named, by_number=in_pdf, is_range=len(named) > 1)
 
     def _range(self, text: str) -> Selection | None:
         parity = _PARITY.search(text)

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 Keys = tuple[str, ...]
 """The keys that lead from the top of the file to a value."""
@@ -67,6 +68,7 @@ def holder(found: list[Statement], keys: Keys) -> Statement | None:
     return None
 
 
+@cache  # An edit splits the same text several times.
 def _keys_of(toml: str) -> Keys:
     keys, level = [], tomllib.loads(toml)
     while isinstance(level, dict) and level:

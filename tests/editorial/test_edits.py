@@ -64,10 +64,11 @@ def test_a_models_pin_becomes_the_persons_who_sets_it(tmp_path):
     assert edited(tmp_path, text, lambda draft: draft.pin("3", 0)).endswith("\n3 = 0\n")
 
 
-def test_a_page_joins_the_keep_list_among_its_comments(tmp_path):
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_page_joins_the_keep_list_among_its_comments(tmp_path, newline):
     text = '[documents.brief]\nkeep = [\n    "0001.jpg", # pencil\n]\n'
-    after = edited(tmp_path, text, lambda draft: draft.keep("2"))
-    assert after == text.replace("pencil\n", 'pencil\n    "0002.jpg",\n')
+    after = edited(tmp_path, text.replace("\n", newline), lambda draft: draft.keep("2"))
+    assert after == text.replace("pencil\n", 'pencil\n    "0002.jpg",\n').replace("\n", newline)
 
 
 def test_a_change_made_meanwhile_is_not_overwritten(tmp_path):

@@ -54,10 +54,11 @@ def test_renumbered_files_are_noticed(build):
         build([replace(A, digest="new"), replace(B, digest=A.digest), replace(C, digest=B.digest)])
 
 
-def test_a_pdf_that_gained_a_page_is_noticed(build):
-    build([Scan("d.pdf", 5, "old")])
+@pytest.mark.parametrize("text", [PIN, '[documents.d.pins]\n"d.pdf#2" = 90'])
+def test_a_pdf_that_gained_a_page_is_noticed(build, text):
+    build([Scan("d.pdf", 5, "old")], text)
     with pytest.raises(EditorialError, match=r"of 5 pages, and is now d\.pdf#2 of 6"):
-        build([Scan("d.pdf", 6, "new")])
+        build([Scan("d.pdf", 6, "new")], text)
 
 
 def test_failed_and_withheld_scans_keep_their_entries(build):
