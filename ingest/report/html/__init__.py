@@ -52,7 +52,7 @@ def bundles(report: Report, images: str, *, live: bool = False) -> Iterator[Bund
         return Bundle(name, fingerprint(context), partial(_render, name, template, context))
 
     for asset in sorted(HOME.glob("assets/*.*")):
-        if live or asset.stem != "review":
+        if live or not asset.name.startswith("review"):
             yield _asset(asset)
 
     documents = leaves(report)

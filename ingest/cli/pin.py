@@ -1,0 +1,46 @@
+from difflib import unified_diff
+from pathlib import Path
+
+import click
+
+from editorial import Edit
+from ingest.cli import parameters
+from ingest.errors import IngestError
+from ingest.project import Project
+from ingest.report.store import last_build
+from ingest.report.terminal import plain
+from ingest.review.pinning import current_scans, drafting
+
+
+@click.command()
+@parameters.project
+@click.option("--document", required=True, metavar="ID", help="The document, as the report has it.")
+@click.option("--page", required=True, help='A file name, a number, "20-31" or "40-60 even".')
+@click.option("--turn", metavar="T", help="Clockwise degrees to upright: 0, 90, 180 or 270.")
+@click.option("--why", default="", help="Kept as the pin's comment.")
+@click.option("--remove", is_flag=True, help="Take the pin out.")
+def pin(project: Path, document: str, page: str, turn: str | None, why: str, remove: bool) -> None:
+    """Add, change or remove a pin in editorial.toml."""
+    if remove == (turn is not None):
+        raise click.UsageError("Give either --turn or --remove.")
+    try:
+        folders = last_build(project)[0]
+    except IngestError:
+        folders = Project.at(project)
+    with drafting(folders, current_scans(folders), document) as draft:
+        if not remove:
+            draft.pin(page, turn, why)
+        elif not draft.unpin(page):
+            raise IngestError(
+                f'{folders.editorial}: "{page}" has no pin of its own. To remove a range, give it '
+                "as it is written there. To take one page out of a range, pin that page."
+            )
+        changes = _changed_lines(draft.save())
+    for line in changes:
+        click.echo(plain(line))
+    click.echo("Run `ingest build` to apply it." if changes else "It is pinned so already.")
+
+
+def _changed_lines(edit: Edit) -> list[str]:
+    lines = list(unified_diff(edit.before.splitlines(), edit.after.splitlines(), n=0))[2:]
+    return [f"{line[0]} {line[1:]}" for line in lines if line[0] != "@" and line[1:]]
