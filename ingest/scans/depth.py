@@ -25,9 +25,11 @@ def _white(darkest: float, lightest: float, is_float: bool) -> float:
         return 1
     if lightest > 65535:
         return lightest
+    if lightest <= 255:
+        return 255
     if 1024 <= lightest < 4096:  # Twelve bits are so common that even dim film is taken for them.
         return 4095
-    for white in (255, 1023, 16383):
+    for white in (1023, 16383):
         if 0.75 * white <= lightest <= white and darkest < lightest:
             return white
     return 65535

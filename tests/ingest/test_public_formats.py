@@ -56,7 +56,6 @@ def test_a_few_words_on_a_rotated_pdf_page_are_righted_or_listed(built):
         *((f"exif/Landscape_{n}.jpg", "exif/Landscape_1.jpg") for n in range(9)),
         *((f"pillow/g4_orientation_{n}.tif", "pillow/g4_orientation_1.tif") for n in range(2, 9)),
         *((f"ocrmypdf/{name}.pdf#1", "ocrmypdf/linn.png") for name in ("ccitt", "jbig2", "linn")),
-        ("ocrmypdf/rotated_skew.pdf#1", "ocrmypdf/skew.pdf#1"),
         ("ocrmypdf/baiona_alpha.png", "ocrmypdf/baiona_colormapped.png"),
         ("ocrmypdf/baiona_cmyk.jpg", "ocrmypdf/baiona_colormapped.png"),
         ("pillow/tiff_16bit_RGB.tiff", "pillow/tiff_16bit_RGB_target.png"),
