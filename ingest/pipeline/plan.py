@@ -10,12 +10,11 @@ from ingest.files import fingerprint
 from ingest.pipeline.cache import Cache
 from ingest.pipeline.inventory import Inventory, Scan, take_inventory
 from ingest.pipeline.transcripts import Transcripts, gather_transcripts
-from ingest.progress import silent
 from ingest.project import Project
 from ingest.scans import facts
 from ingest.scans.facts import READING_SIDE, Facts, page_source
-from ingest.scans.walk import Listing, walk
-from ingest.workers.pool import Pool, local_pool
+from ingest.scans.walk import Listing
+from ingest.workers.pool import Pool
 from orientation.reading import Turn
 
 
@@ -83,15 +82,6 @@ def make_plan(
         if document.publish
     }
     return Plan(project, listing, settings, inventory, transcripts, pages, lock, model, model_id)
-
-
-def documents(project: Project) -> dict[str, editorial.Document]:
-    """The documents as the scans and `editorial.toml` now stand. Nothing is written."""
-    cache = Cache(project.cache)
-    cache.load()
-    with local_pool(None, silent) as pool:
-        settings = editorial.load(project.editorial)
-        return take_inventory(project, walk(project), settings, cache, pool).documents
 
 
 def _planned_pages(
