@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -53,7 +54,7 @@ def cases(pages: list[Page], count: int) -> Iterator[Case]:
             yield "real spreads", page.grey(), (page.gutter - 0.005, page.gutter + 0.005)
     singles = [page for page in pages if page.layout == "single"]
     leaves = [grey for page in sample(singles, count) if _is_portrait(grey := page.grey())]
-    for index, pair in enumerate(zip(leaves, leaves[1:], strict=False)):
+    for index, pair in enumerate(pairwise(leaves)):
         kind = KINDS[index % len(KINDS)]
         yield f"composed: {kind}", *_spread(*pair, kind, rng)
     for page in singles:

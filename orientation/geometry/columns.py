@@ -1,15 +1,16 @@
-"""What each column of a levelled frame holds: writing, or a line down the page."""
+"""What each column of a frame holds: writing, or a line down the page."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from orientation.geometry.strokes import Grey, Plane, ink_strength
 
 BANDS = 20
 LEANS = np.tan(np.radians(sorted(np.arange(-5, 5.1, 0.25), key=abs)))
-"""Columns a row. A gutter may be this far from square to the writing; the plumb line is first."""
+"""Columns a row. A gutter may be this far from plumb. The plumb line is first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,16 +70,16 @@ def _row(length: float) -> Grey:
     return np.ones((1, int(length) | 1), np.uint8)
 
 
-def _banded(mask: Grey) -> Plane:
+def _banded(mask: MatLike) -> MatLike:
     size = (mask.shape[1], BANDS)
     return cv2.resize(mask.astype(np.float32), size, interpolation=cv2.INTER_AREA)
 
 
-def _along(bands: Plane, height: int) -> Plane:
+def _along(bands: MatLike, height: int) -> Plane:
     """(BANDS, width) to (BANDS, len(LEANS), width): what each leaning line meets in each band."""
     rows = ((np.arange(BANDS) + 0.5) / BANDS - 0.5) * height
     shifts = np.rint(rows[:, None] * LEANS).astype(int)
     margin = shifts.max()
     padded = np.pad(bands, ((0, 0), (margin, margin)), mode="edge")
     windows = np.lib.stride_tricks.sliding_window_view(padded, bands.shape[1], axis=1)
-    return windows[np.arange(BANDS)[:, None], shifts + margin]
+    return np.asarray(windows[np.arange(BANDS)[:, None], shifts + margin], np.float32)

@@ -60,4 +60,4 @@ class Edges:
         edge = boxes[:, 2:4].max(axis=1) > SPRAWL * self._side / 2
         edge[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = True
         edge[0] = False
-        return edge[labels]
+        return np.take(edge, labels.astype(np.intp))

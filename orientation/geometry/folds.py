@@ -83,7 +83,7 @@ def find_fold(columns: Columns, aspect: float) -> Fold | None:
 
 
 def _standing_out(measure: Plane) -> Plane:
-    return np.maximum(measure - np.median(measure.max(axis=0)), 0, dtype=np.float32)
+    return (measure - float(np.median(measure.max(axis=0)))).clip(0)
 
 
 def _extent(strength: Plane, column: int) -> tuple[int, int]:
@@ -94,7 +94,7 @@ def _extent(strength: Plane, column: int) -> tuple[int, int]:
 
 
 def _count_rivals(measure: Plane, writing: Plane, best: float, column: int) -> int:
-    """How many other lines are nearly as strong. Those outside the writing are the paper's edges."""
+    """How many other lines are nearly as strong. Those beyond the writing are page edges."""
     width = len(writing)
     written = np.flatnonzero(writing >= 0.12 * np.percentile(writing, 90))
     first, last = max(written[0], 0.14 * width), min(written[-1], 0.86 * width)

@@ -58,8 +58,9 @@ def _search(page: Grey, strokes: Plane, tilt: float) -> Gutter | None:
     frame_height, frame_width = page.shape
     level = cv2.getRotationMatrix2D((frame_width / 2, frame_height / 2), tilt, 1)
     if tilt:
-        page = cv2.warpAffine(page, level, page.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-        strokes = cv2.warpAffine(strokes, level, page.shape[::-1])
+        size = frame_width, frame_height
+        page = cv2.warpAffine(page, level, size, borderMode=cv2.BORDER_REPLICATE).astype(np.uint8)
+        strokes = cv2.warpAffine(strokes, level, size).astype(np.float32)
     left, top, width, height = cv2.boundingRect(find_paper(page))
     if height < 2 * BANDS or not NARROWEST <= width / height <= WIDEST:
         return None

@@ -23,14 +23,20 @@ LINE_SCALE = 5
 MIN_PROMINENCE = 9
 """Peak sharpness over its median deviation. Maps and photographs score less, and writing more."""
 MIN_SHARPNESS = 0.006
-"""A correlation. A lone number or a few specks score under 0.005, and pages of writing over 0.01."""
+"""A correlation. A lone number scores under 0.005, and a page of writing over 0.01."""
+MIN_INK = 300
+"""Stroke pixels, about three short words. Any two specks lie on a line."""
 CROSSWISE = 3
 """Lines at right angles to the expected ones are followed when this many times sharper."""
 
 
 def find_tilt(strokes: Plane, writing: Writing, limit: float) -> float | None:
     """Degrees clockwise of the sharpest lines within `limit`; None when none stand out."""
-    across, down = _sharpness(strokes)
+    strength = ink_strength(strokes)
+    if np.count_nonzero(strokes > 0.3 * strength) < MIN_INK:
+        return None
+    # Capped, so that a seal or a black initial counts for no more than the writing.
+    across, down = _sharpness(np.minimum(strokes, 0.7 * strength))
     expected, crosswise = (across, down) if writing == "horizontal" else (down, across)
     allowed = np.abs(ANGLES) <= limit
     follow_crosswise = crosswise[allowed].max() > CROSSWISE * expected[allowed].max()
@@ -49,11 +55,9 @@ def find_tilt(strokes: Plane, writing: Writing, limit: float) -> float | None:
 
 def _sharpness(strokes: Plane) -> tuple[Plane, Plane]:
     """For each of `ANGLES`, the mean correlation along lines across the page, and down it."""
-    # Capped, so that a seal or a black initial counts for no more than the writing.
-    capped = np.minimum(strokes, 0.7 * ink_strength(strokes))
-    height, width = capped.shape
-    padded = np.zeros([cv2.getOptimalDFTSize(side + REACH) for side in capped.shape], np.float32)
-    padded[:height, :width] = capped - cv2.GaussianBlur(capped, (0, 0), LINE_SCALE)
+    height, width = strokes.shape
+    padded = np.zeros([cv2.getOptimalDFTSize(side + REACH) for side in strokes.shape], np.float32)
+    padded[:height, :width] = strokes - cv2.GaussianBlur(strokes, (0, 0), LINE_SCALE)
     spectrum = cv2.dft(padded)
     power = cv2.mulSpectrums(spectrum, spectrum, 0, conjB=True)
     correlation = cv2.idft(power, flags=cv2.DFT_REAL_OUTPUT)

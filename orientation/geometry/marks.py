@@ -4,12 +4,13 @@ Lengths are shares of the page's long side, and grey levels are for paper of ton
 were set on the faintest pencil, the blank halves and the margins of the corpus's tuning pages.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
-from orientation.geometry.damage import Edges
+from orientation.geometry.damage import Box, Edges
 from orientation.geometry.relief import Relief, measure_relief
 from orientation.geometry.strokes import Grey
 
@@ -45,20 +46,13 @@ def has_mark(page: Grey, paper: Grey, tone: float) -> bool:
 
 
 def _strokes(relief: Relief, paper: Grey, exposure: float) -> Iterator[tuple[float, float, float]]:
-    """The place (x, y) and the weight of everything that is shaped like a pen stroke."""
+    """The place (x, y) and the weight of every pen stroke."""
     ink = _ink(relief, exposure)
     # A strip's letters go by its height.
     side = min(max(ink.shape), 1.7 * min(ink.shape))
     edges = Edges(relief, paper, side)
-    outlines, nesting = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    parents = nesting[0, :, 3] if outlines else np.zeros(0)
-    for index in np.flatnonzero(parents < 0):
-        outline = outlines[index]
-        left, top, width, height = cv2.boundingRect(outline)
-        if height < LOWEST * side:
-            continue
-        box = np.s_[top : top + height, left : left + width]
-        x, y = outline[:, 0].T
+    for outline, box, perimeter in _pieces(ink, side):
+        x, y = outline.T
         depth = relief.depth[box][ink[box] > 0].max() / exposure
         rise = (np.sort(relief.rise[y, x])[len(x) * 2 // 3] - relief.grain / 2) / exposure
         shows_through = depth < PLAIN and rise < SHARP
@@ -68,27 +62,36 @@ def _strokes(relief: Relief, paper: Grey, exposure: float) -> Iterator[tuple[flo
         if shows_through or is_a_step or is_a_rule:
             continue
 
-        # Simplified, or grain would fray a round spot into a long outline.
-        rings = [outline, *(outlines[hole] for hole in np.flatnonzero(parents == index))]
-        simplified = [cv2.approxPolyDP(ring, min(1.5, side / 1000), True) for ring in rings]
-        perimeter = np.pi + sum(cv2.arcLength(ring, True) for ring in simplified)
-        slenderness = perimeter**2 / (4 * ink[box].sum())
+        height, width = ink[box].shape
         soft = rise < SOFT * depth
-        slender = slenderness >= SLENDER * (2 if soft else 1)
-        upright = max(1.25 * LOWEST * side, 1.1 * width) <= height
+        slenderness = perimeter**2 / (4 * ink[box].sum()) / (2 if soft else 1)
+        upright = height >= max(1.25 * LOWEST * side, 1.1 * width)
         clogged = upright and height < RESOLVED and depth >= PLAIN and not soft
-        if not (slender or clogged):
+        if slenderness < SLENDER and not clogged:
             continue
-        penned = (
-            slenderness > 3 * SLENDER
-            and depth > BLACK
-            and min(width, height) > 3 * LOWEST * side
-            and not soft
-        )
-        if penned or not edges.own(outline[:, 0], box, rise * exposure):
+
+        # No crack is this dark and this winding, so it counts even where it runs off the leaf.
+        bold = slenderness > 3 * SLENDER and depth > BLACK and min(width, height) > side / 80
+        if bold or not edges.own(outline, box, rise * exposure):
             weight = perimeter / 2 / side * (min(depth, BLACK) - FAINTEST)
-            at_an_end = abs(top / len(ink) - 0.5) > 0.35
+            at_an_end = abs(y.mean() / len(ink) - 0.5) > 0.35
             yield x.mean() / side, y.mean() / side, weight * (FOLIO if at_an_end else 1)
+
+
+def _pieces(ink: Grey, side: float) -> Iterator[tuple[np.ndarray, Box, float]]:
+    """Each piece as high as a letter: its outline's (x, y), its box, and its whole perimeter."""
+    rings, nesting = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    pieces = defaultdict(list)
+    for index, ring in enumerate(rings):
+        parent = nesting[0, index, 3]
+        pieces[index if parent < 0 else int(parent)].append(ring)
+    for index, piece in pieces.items():
+        left, top, width, height = cv2.boundingRect(rings[index])
+        if height >= LOWEST * side:
+            # Simplified, or grain would fray a round spot into a long outline.
+            simplified = (cv2.approxPolyDP(ring, min(1.5, side / 1000), True) for ring in piece)
+            perimeter = np.pi + sum(cv2.arcLength(ring, True) for ring in simplified)
+            yield rings[index][:, 0], np.s_[top : top + height, left : left + width], perimeter
 
 
 def _ink(relief: Relief, exposure: float) -> Grey:

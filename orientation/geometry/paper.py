@@ -25,8 +25,8 @@ def find_paper(page: Grey) -> Grey:
     lightest = 255 - (255 - tone) * (1 - BACKDROP) if tone < 100 else 255
     like = ((smooth >= darkest) & (smooth <= lightest)).astype(np.uint8)
     # Opening parts the paper from a ruler or a film's light rim that touches it.
-    like = cv2.morphologyEx(like, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
-    pieces, _ = cv2.findContours(like, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    parted = cv2.morphologyEx(like, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    pieces, _ = cv2.findContours(parted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if not pieces:
         return np.ones_like(page)
     areas = [cv2.contourArea(piece) for piece in pieces]

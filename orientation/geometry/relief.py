@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from orientation.geometry.strokes import Grey, reduce
@@ -56,7 +57,7 @@ def measure_relief(page: Grey) -> Relief:
     return Relief(depth, rise, rules, _straight(rise, PLUMB), grain)
 
 
-def _closed(page: Grey) -> Grey:
+def _closed(page: MatLike) -> Grey:
     """The page with its strokes filled in. A median alone would cut the corners of dark areas."""
     return np.asarray(cv2.morphologyEx(page, cv2.MORPH_CLOSE, np.ones((BROAD, BROAD))), np.uint8)
 

@@ -27,7 +27,7 @@ def measure_skew(grey: Grey, writing: Writing = "horizontal") -> float:
     page = shrink(grey)
     strokes = find_strokes(page)
     tilt = find_tilt(strokes, writing, CAMERA)
-    # Hatching, a roof or a diagonal stamp lines up too, so a turn this large needs a second opinion.
+    # Hatching or a diagonal stamp lines up too, so a tilt this large needs a second opinion.
     if tilt and abs(tilt) > SCANNER and not _reads_when_level(page, strokes, tilt):
         tilt = find_tilt(strokes, writing, SCANNER)
     return round(tilt or 0, 2) + 0.0  # never -0.0

@@ -1,0 +1,93 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from orientation.geometry.blank import is_blank
+from tests.orientation.leaves import PAPER, leaf, marked, noisy, shaded, tilted, written
+
+
+def foxed():
+    page, rng = leaf(), np.random.default_rng(1)
+    for _ in range(30):
+        cv2.circle(page, rng.integers(1000, size=2).tolist(), int(rng.integers(3, 12)), 190, -1)
+    return cv2.GaussianBlur(page, (0, 0), 3)
+
+
+def ruled():
+    page = leaf()
+    page[70::40] = page[:, 120] = 170
+    return page
+
+
+def stitched():
+    page = shaded(leaf(), 20, 3)
+    for y in 300, 600, 900:
+        cv2.line(page, (18, y), (26, y + 30), 40, 3)
+    return page
+
+
+BARE = {
+    "grain": lambda: noisy(leaf(), 7),
+    "foxing": foxed,
+    "ruling": ruled,
+    "sewing": stitched,
+    "gutter shadow": lambda: shaded(leaf(), 0, 40, 0.7),
+    "film border": lambda: tilted(np.pad(leaf(), 60, constant_values=10), 2, 10),
+    "show-through": lambda: cv2.GaussianBlur(written(tone=PAPER - 22)[:, ::-1], (0, 0), 2),
+}
+
+
+def as_filmed(page, negative):
+    return noisy(255 - page if negative else page)
+
+
+@pytest.mark.parametrize("negative", [False, True])
+@pytest.mark.parametrize("paper", BARE)
+def test_bare_paper_is_blank(paper, negative):
+    assert is_blank(as_filmed(BARE[paper](), negative))
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from(["grain", "foxing", "ruling", "sewing", "show-through"]),
+    st.integers(1, 400),
+    st.sampled_from([60, 490, 920]),
+    st.sampled_from([30, 50, 1340]),
+    st.booleans(),
+)
+def test_a_lone_folio_number_keeps_its_page(paper, number, x, y, negative):
+    assert not is_blank(as_filmed(marked(BARE[paper](), str(number), (x, y), 20), negative))
+
+
+@pytest.mark.parametrize("negative", [False, True])
+def test_faint_pencil_keeps_its_page(negative):
+    note = marked(leaf(), "see the other side", (300, 700), 30, PAPER - 28)
+    number_on_a_rule = marked(ruled(), "27", (900, 44), 28, PAPER - 60)
+    for page in note, number_on_a_rule, written(tone=PAPER - 28):
+        assert not is_blank(as_filmed(page, negative))
+
+
+@pytest.mark.parametrize("negative", [False, True])
+def test_stamps_seals_and_pictures_keep_their_pages(negative):
+    stamp = cv2.circle(leaf(), (700, 1100), 60, PAPER - 45, 3)
+    seal = cv2.circle(leaf(), (900, 1300), 40, 90, -1)
+    frame = cv2.rectangle(leaf(), (300, 400), (700, 800), 60, 2)
+    clouds = np.random.default_rng(2).integers(60, 220, (7, 5), np.uint8)
+    photograph = cv2.resize(clouds, (1000, 1400), interpolation=cv2.INTER_CUBIC)
+    for page in stamp, seal, frame, photograph:
+        assert not is_blank(as_filmed(page, negative))
+
+
+def test_a_small_written_slip_on_black_film_is_kept():
+    slip = marked(leaf(300, 200), "No. 14", (80, 80))
+    assert not is_blank(np.pad(slip, ((100, 1100), (100, 600)), constant_values=8))
+
+
+@pytest.mark.parametrize("shape", [(1, 2), (10, 10), (64, 64), (70, 9000), (3000, 2)])
+def test_a_scrap_is_blank_only_when_it_is_even(shape):
+    page = np.full(shape, PAPER, np.uint8)
+    assert is_blank(page)
+    page[shape[0] // 3 : shape[0] // 2 + 1, shape[1] // 3 : shape[1] // 2] = 0
+    assert not is_blank(page)
