@@ -14,8 +14,8 @@ from orientation.geometry.strokes import Grey
 
 METHODS: dict[str, Callable[[Grey, int], float]] = {
     "ours": lambda grey, _limit: measure_skew(grey),
-    # jdeskew answers with the correction, and is told how far to search.
-    "jdeskew": lambda grey, limit: -get_angle(grey, angle_max=limit),
+    # jdeskew is told how far to search.
+    "jdeskew": lambda grey, limit: get_angle(grey, angle_max=limit),
 }
 
 

@@ -54,13 +54,12 @@ def survey(page: Grey, strokes: Plane) -> Columns:
 
 
 def _words(strokes: Plane) -> Grey:
-    """A mask of the writing, with the gaps between letters filled and specks left out."""
+    """A mask of the writing, with the gaps between letters filled."""
     height, width = strokes.shape
     inner = strokes[height // 12 : height - height // 12, width // 12 : width - width // 12]
     grain = float(np.percentile(inner[::3, ::3], 10))
     inked = strokes > max(0.25 * ink_strength(inner), 2.5 * grain, 0.5)
     words = cv2.morphologyEx(inked.astype(np.uint8), cv2.MORPH_CLOSE, _row(width * 0.008))
-    words = cv2.morphologyEx(words, cv2.MORPH_OPEN, _row(width * 0.014))
     # The paper's ragged head and foot run across the gutter too.
     words[: height // 25] = words[height - height // 25 :] = 0
     return np.asarray(words, np.uint8)

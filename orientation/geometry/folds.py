@@ -46,7 +46,7 @@ def find_fold(columns: Columns, aspect: float) -> Fold | None:
     nearness = np.exp(-((off_centre / 0.12) ** 2)) * (off_centre < OFF_CENTRE)
     score = strength * nearness * np.clip(1 - crossed, 0.2, 1) * (1 - np.abs(LEANS))[:, None]
     lean, column = divmod(int(score.argmax()), width)
-    gap = _find_gap(columns) if aspect >= OBLONG else None
+    gap = (_find_gap(columns) or _find_thinning(columns)) if aspect >= OBLONG else None
     if score.max() < VISIBLE / 2 or strength[lean, column] < VISIBLE:
         return gap
     if crossed[lean, column] > CROSSED:
@@ -139,6 +139,20 @@ def _find_gap(columns: Columns) -> Fold | None:
     if columns.crossed[lean, int(cut * width)] > 0:
         return replace(fold, doubt="a line of writing runs across the middle")
     return fold
+
+
+def _find_thinning(columns: Columns) -> Fold | None:
+    """Where a full sheet's writing all but stops at the middle, as on a crowded, flat spread."""
+    width = columns.writing.shape[1]
+    first = int(0.46 * width)
+    middle = columns.writing[0, first : width - first]
+    usual = np.percentile(columns.writing[0, width // 5 : width - width // 5], 25)
+    if usual < 0.08 or middle.min() >= 0.3 * usual:
+        return None
+    column = first + int(middle.argmin())
+    return Fold(
+        column, column, 0, "the writing thins out at the middle, but there is no fold to see"
+    )
 
 
 def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
