@@ -21,36 +21,35 @@ METHODS: dict[str, Callable[[Grey, int], float]] = {
 
 def report(pages: list[Page]) -> Iterator[str]:
     rng = np.random.default_rng(7)
-    own, narrow, wide, seconds = (defaultdict(list) for _ in range(4))
+    trials = defaultdict(list)
     for page in pages:
         grey = page.grey()
         fill = int(rng.choice([0, 255, np.median(grey)]))
-        small, large = rng.uniform(-15, 15), rng.uniform(15, 35) * rng.choice([-1, 1])
-        frames = [photographed(tilted(grey, tilt, fill), rng) for tilt in (0, small, large)]
-        for name, measure in METHODS.items():
-            started = time.process_time()
-            level, leaning = measure(frames[0], 20), measure(frames[1], 20)
-            seconds[name].append((time.process_time() - started) / 2)
-            own[name].append(level)
-            narrow[name].append(leaning - small)
-            wide[name].append(measure(frames[2], 40) - large)
+        added = 0, rng.uniform(-15, 15), rng.uniform(15, 35) * rng.choice([-1, 1])
+        whole = [photographed(tilted(grey, tilt, fill), rng) for tilt in added]
+        # The tilted scan's own outline gives the added tilt away, so it is also cropped off.
+        middle = [_middle(frame, int(min(grey.shape) / 1.4)) for frame in whole]
+        for view, frames in ("whole", whole), ("middle", middle):
+            for name, measure in METHODS.items():
+                started = time.process_time()
+                answers = list(map(measure, frames, (20, 20, 40)))
+                seconds = (time.process_time() - started) / len(frames)
+                trials[view, name].append([*np.subtract(answers, added), seconds])
 
     printed = np.array([page.kind in ("print", "typescript") for page in pages])
     yield f"Tilt: {printed.sum()} printed or typed pages, {(~printed).sum()} handwritten or mixed"
-    yield f"{'':24}median print  median hand  within 0.5°  15-35° within 1°  CPU ms"
+    yield f"{'':32}median print  median hand  within 0.5°  15-35° within 1°  CPU ms"
     for less_own, title in (True, "less own tilt"), (False, "taken as level"):
-        for name in METHODS:
-            near, far = (
-                np.abs(np.array(errors[name]) - less_own * np.array(own[name]))
-                for errors in (narrow, wide)
-            )
+        for (view, name), rows in trials.items():
+            own, narrow, wide, seconds = np.transpose(rows)
+            near, far = np.abs([narrow, wide] - less_own * own)
             yield (
-                f"  {name:8}{title:14}{np.median(near[printed]):11.3f}°"
+                f"  {title:15}{view:7}{name:8}{np.median(near[printed]):11.3f}°"
                 f"{np.median(near[~printed]):12.3f}°{np.mean(near <= 0.5):13.1%}"
-                f"{np.mean(far <= 1):18.1%}{1000 * np.mean(seconds[name]):8.1f}"
+                f"{np.mean(far <= 1):18.1%}{1000 * seconds.mean():8.1f}"
             )
-    apart = np.abs(np.subtract(own["ours"], own["jdeskew"]))
-    yield (
-        f"  On the pages as they are, the two differ by a median {np.median(apart[printed]):.2f}°"
-        f" on print and {np.median(apart[~printed]):.2f}° on handwriting"
-    )
+
+
+def _middle(frame: Grey, side: int) -> Grey:
+    top, left = ((length - side) // 2 for length in frame.shape)
+    return np.ascontiguousarray(frame[top : top + side, left : left + side])
