@@ -7,7 +7,7 @@ from orientation.geometry.strokes import Grey
 
 BACKDROP = 0.45
 """How far a backdrop's tone is from the paper's, as a share of the way to black (or, on a
-negative, to white). The darkest real leaf beside a light one in the tuning pages is 0.35 away."""
+negative, to white). Wide enough for a browned leaf beside a fresh one, as in the tuning pages."""
 
 
 def paper_tone(page: Grey) -> float:
