@@ -37,7 +37,14 @@ def variant(frames: list[Path], number: int, long_side: int | None) -> tuple[Ima
 def write_scan(kind: str, frames: list[Path], raw: Path, number: int) -> tuple | None:
     """One scan of this kind; for a PDF, one page's image object and size."""
     resized = random.Random(-number).randint(3000, 7500)
-    sides = {"frames": None, "resized": resized, "medium": 2000, "small": 1000, "tiff": None}
+    sides = {
+        "frames": None,
+        "resized": resized,
+        "medium": 2000,
+        "small": 1000,
+        "tiff": None,
+        "jp2": None,
+    }
     image, options = variant(frames, number, sides.get(kind, 3500))
     path = raw / f"reel-{number // PAGES_A_DOCUMENT:03}" / f"{number:05}"
     path.parent.mkdir(parents=True, exist_ok=True)

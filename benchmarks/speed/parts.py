@@ -3,13 +3,18 @@
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import time
+import urllib.request
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from PIL import Image
+
+import orientation
 from benchmarks.speed import inputs, quality
 from benchmarks.speed.timing import (
     INGEST,
@@ -117,7 +122,8 @@ def scale(bench: Bench) -> Iterator[str]:
         idle, found = side_by_side(5, idle=partial(build, project), find=find).values()
         yield f"  idle {idle:.2f} s, find {found:.2f} s ({idle / found:.1f}×)"
         (project / "editorial.toml").write_text('[documents.reel-000.pins]\n"00007.jpg" = 90')
-        yield f"  one pin {build(project):.2f} s, report {seconds(*INGEST, 'report', project):.2f} s"
+        yield f"  one pin {build(project):.2f} s"
+        yield from _editors_commands(project)
     yield f"ten times the frames take {cold[40_000] / cold[4000]:.1f} times as long"
 
 
@@ -128,4 +134,29 @@ def commands(bench: Bench) -> Iterator[str]:
         yield f"{project.name}: detect one {one:.2f} s, all {every:.2f} s"
         for setting in ("site.tiles", "build.deskew", "build.split", "build.drop_blank"):
             yield f"  cold with {setting} {cold_build(project, settings=f'{setting} = true'):.2f} s"
-        yield f"  cold {cold_build(project):.2f} s, report {seconds(*INGEST, 'report', project):.2f} s"
+        yield f"  cold {cold_build(project):.2f} s"
+        yield from _editors_commands(project)
+        yield f"  train {seconds(*INGEST, 'train', project):.2f} s"
+        yield f"  orientation.detect {1000 * _library_call(scans[:40]):.1f} ms a decoded page"
+
+
+def _editors_commands(project: Path) -> Iterator[str]:
+    start = time.perf_counter()
+    command = [*INGEST, "review", project, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        with urllib.request.urlopen(server.stdout.readline().decode().strip()) as page:
+            page.read()
+        review = time.perf_counter() - start
+        server.kill()
+    yield f"  report {seconds(*INGEST, 'report', project):.2f} s, review opens in {review:.2f} s"
+
+
+def _library_call(scans: list[Path]) -> float:
+    taken = []
+    for scan in scans:
+        with Image.open(scan) as image:
+            image.load()
+            start = time.perf_counter()
+            orientation.detect(image)
+            taken.append(time.perf_counter() - start)
+    return statistics.mean(taken[1:])  # The first call loads the model.

@@ -25,7 +25,7 @@ def seconds(*command: object) -> float:
 
 
 def clear(project: Path) -> None:
-    for name in ("site", "report", ".ingest"):
+    for name in ("site", "report", "model", ".ingest"):
         shutil.rmtree(project / name, ignore_errors=True)
     for name in ("editorial.toml", "editorial.lock"):
         (project / name).unlink(missing_ok=True)

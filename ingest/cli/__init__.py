@@ -1,5 +1,6 @@
 """The `ingest` command. Each subcommand is the function of the same name in its own module."""
 
+import gc
 import io
 import pkgutil
 import sys
@@ -52,6 +53,8 @@ def _stop(message: str, status: Status) -> NoReturn:
 @click.version_option(package_name="archive-ingest")
 def main() -> None:
     """Turn a folder of scans into upright web images and a reading site."""
+    # A build holds millions of small records and makes few cycles, so look for those seldom.
+    gc.set_threshold(100_000)
     # A Windows log's code page lacks most scripts, and a file's name must not end the report.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

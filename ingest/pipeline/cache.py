@@ -12,8 +12,6 @@ from typing import BinaryIO, TypeVar
 
 import msgspec
 
-from ingest.files import write_atomically
-
 Value = TypeVar("Value")
 
 _TOLERATED_WASTE = 0.1
@@ -23,7 +21,7 @@ class Cache:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._values: dict[bytes, bytes] = {}
-        self._used: set[bytes] = set()
+        self._unused: set[bytes] = set()
         self._unsaved: list[bytes] = []
         self._file: BinaryIO | None = None
         self._lines = 0
@@ -39,13 +37,14 @@ class Cache:
                 if line[:8] == b"%08x" % zlib.crc32(line[8:]):
                     key, _, value = line[8:-1].partition(b"\t")
                     self._values[key] = value
+        self._unused = self._values.keys() - newer.keys()
         self._values |= newer
 
     def get(self, key: str, kind: type[Value]) -> Value | None:
         name = msgspec.json.encode(key)
         if (value := self._values.get(name)) is None:
             return None
-        self._used.add(name)
+        self._unused.discard(name)
         try:
             return msgspec.json.decode(value, type=kind)
         except msgspec.DecodeError:  # Another release wrote it.
@@ -53,7 +52,7 @@ class Cache:
 
     def put(self, key: str, value: object) -> None:
         name, encoded = msgspec.json.encode(key), msgspec.json.encode(value)
-        self._used.add(name)
+        self._unused.discard(name)
         if self._values.get(name) == encoded:
             return
         self._values[name] = encoded
@@ -78,9 +77,12 @@ class Cache:
             self.flush()
             yield
         self._file = None
-        if self._lines > len(self._used) * (1 + _TOLERATED_WASTE):
-            lines = b"".join(_line(name, self._values[name]) for name in self._used)
-            write_atomically(self._path, lines, through=self._path.with_suffix(".part"))
+        if self._lines > (len(self._values) - len(self._unused)) * (1 + _TOLERATED_WASTE):
+            compacted = self._path.with_suffix(".part")
+            with compacted.open("wb") as file:
+                used = (entry for entry in self._values.items() if entry[0] not in self._unused)
+                file.writelines(_line(*entry) for entry in used)
+            compacted.replace(self._path)
 
 
 def _line(name: bytes, value: bytes) -> bytes:

@@ -1,14 +1,16 @@
 """The one task that builds, review and the cluster give a worker: decode once, read, derive."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+
+import msgspec
 
 from ingest.derivatives.rendition import Recipe, Rendition, Shaping
 from ingest.derivatives.tags import staged_name
 from ingest.errors import ScanError, cannot_write
 from ingest.files import Signature, signature, write_atomically
 from ingest.scans.facts import ScanPage
-from orientation.reading import Profile, Reading, Turn
+from orientation.reading import Patch, Profile, Reading, Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +33,20 @@ class PageTask:
 @dataclass(frozen=True, slots=True)
 class Evidence:
     reading: Reading
+    """Without its patches."""
     tag: str
     """How someone already righted the page; empty if nobody did."""
+    patches: msgspec.Raw
+    """Left as JSON: they would be most of a large build's memory, and few pages show theirs."""
+
+    @classmethod
+    def of(cls, reading: Reading, tag: str) -> "Evidence":
+        rows = msgspec.json.encode([astuple(patch) for patch in reading.patches])
+        return cls(replace(reading, patches=()), tag, msgspec.Raw(rows))
+
+    def in_full(self) -> Reading:
+        patches = tuple(Patch(*row) for row in msgspec.json.decode(self.patches))
+        return replace(self.reading, patches=patches)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +64,7 @@ def run(task: PageTask) -> PageResult:
     picture = decode(task.page, task.recipe.decode_side)
     evidence, turn, staged = None, task.turn, []
     if task.read or turn is None:
-        evidence = Evidence(
+        evidence = Evidence.of(
             read(picture, task.profile, task.shaping.writing, task.model), picture.tag
         )
         turn = evidence.reading.turn if turn is None else turn

@@ -12,14 +12,14 @@ from ingest.pipeline.stock import Stock
 from ingest.scans.facts import ScanPage
 from ingest.workers.job import Job, page_job
 from ingest.workers.pool import Pool
-from orientation.reading import Reading, Turn
+from orientation.reading import Turn
 from orientation.settling import Ballot, Decision, Vote, settle
 
 
 @dataclass(frozen=True, slots=True)
 class SettledPage:
     planned: PlannedPage
-    reading: Reading
+    evidence: Evidence
     decision: Decision
     rendition: Rendition | None
     """None while some derivative at the settled turn has yet to be made."""
@@ -51,7 +51,7 @@ class PageWork:
 
     def settle(self) -> list[SettledPage]:
         """Settle every document. Returns the pages that are still to be made at their turn."""
-        self.settled.clear()
+        before, self.settled = self.settled, {}
         for document, planned in self._plan.pages.items():
             pages = [page for page in planned if page in self.evidence]
             ballots = [
@@ -60,9 +60,12 @@ class PageWork:
             ]
             settlement = settle(ballots)
             self.votes[document] = settlement.votes
-            for page, ballot, decision in zip(pages, ballots, settlement.decisions, strict=True):
-                rendition = self._finished_rendition(page, decision.turn)
-                self.settled[page] = SettledPage(page, ballot.reading, decision, rendition)
+            for page, decision in zip(pages, settlement.decisions, strict=True):
+                settled = before.get(page)
+                if not (settled and settled.rendition and settled.decision == decision):
+                    rendition = self._finished_rendition(page, decision.turn)
+                    settled = SettledPage(page, self.evidence[page], decision, rendition)
+                self.settled[page] = settled
         return [page for page in self.settled.values() if page.rendition is None]
 
     def derive(self, pool: Pool) -> None:

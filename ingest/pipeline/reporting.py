@@ -52,7 +52,7 @@ def _page(entry: Entry) -> PageReport:
         reason=decision.reason,
         images={} if leaf.dropped else {size: i.path for size, i in entry.page.images.items()},
         version=leaf.version,
-        reading=settled.reading,
+        reading=settled.evidence.reading,
         pin=editorial.pin_line(planned.entry.name, decision.turn) if decision.unsure else "",
         dissents=decision.dissents,
         half=leaf.half,
@@ -61,8 +61,8 @@ def _page(entry: Entry) -> PageReport:
         preview=entry.preview if leaf.dropped else "",
     )
     if page.unsure or page.dissents or page.disputed:
-        return page
-    return replace(page, reading=replace(page.reading, patches=()))
+        return replace(page, reading=settled.evidence.in_full())
+    return page
 
 
 def _failures(plan: Plan, work: PageWork) -> Iterator[Failure]:

@@ -16,7 +16,7 @@ from ingest.scans.facts import ScanPage
 from ingest.scans.jpeg import check_whole, decode_jpeg
 from ingest.scans.pdf_file import open_pdf
 from ingest.scans.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
-from ingest.scans.resampling import Pixels, Size, fitted
+from ingest.scans.resampling import Pixels, Size, fitted, resized
 
 _FIRST_LOOK_DPI, _FIRST_LOOK_SIDES = 75, (800, 2000)
 _DRAWN_DPI, _DRAWN_SIDES = 300, (2400, 10_000)
@@ -139,12 +139,22 @@ def _as_stored(placed: _Placed, size: Size) -> Pixels | None:
     clipped = raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(image)) > 0
     if not orientation or clipped or image.level or raw.FPDFPageObj_HasTransparency(image):
         return None
-    if not (data := _jpeg_data(image)) or image.get_metadata().colorspace not in _PLAIN_SPACES:
+    pixels = _extracted(image, oriented_size(size, orientation))
+    return None if pixels is None else oriented(pixels, orientation)
+
+
+def _extracted(image: pdfium.PdfImage, size: Size) -> Pixels | None:
+    # The renderer reduces JPEG 2000 as it decodes, which extraction cannot.
+    if "JPXDecode" in image.get_filters() or image.get_metadata().colorspace not in _PLAIN_SPACES:
         return None
-    pixels = decode_jpeg(data, oriented_size(size, orientation))
-    if pixels is None:
+    if data := _jpeg_data(image):
+        pixels = decode_jpeg(data, size)
+        return None if pixels is None else colour.to_srgb(pixels, _profile(image))
+    bitmap = image.get_bitmap()
+    if bitmap.mode not in ("L", "BGR"):
         return None
-    return oriented(colour.to_srgb(pixels, _profile(image)), orientation)
+    pixels = resized(bitmap.to_numpy(), size)
+    return pixels.copy() if bitmap.mode == "L" else pixels[..., ::-1].copy()
 
 
 def _jpeg_data(image: pdfium.PdfImage) -> bytes | None:

@@ -1,5 +1,6 @@
 """Picks the scans out of a listing, and gathers them into documents."""
 
+import functools
 import posixpath
 import re
 import unicodedata
@@ -79,7 +80,8 @@ def gather(is_pdf: Mapping[str, bool]) -> dict[str, list[str]]:
 
 
 def _in_natural_order(paths: Iterable[str]) -> list[str]:
-    return sorted(paths, key=lambda path: ([_natural(part) for part in path.split("/")], path))
+    natural = functools.cache(_natural)  # A folder's name comes up once for each file in it.
+    return sorted(paths, key=lambda path: ([natural(part) for part in path.split("/")], path))
 
 
 def _natural(name: str) -> list[str | int]:
