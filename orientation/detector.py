@@ -21,7 +21,9 @@ from orientation.views import Grey, as_grey, views_of
 
 MIN_WRITING = 0.5
 MIN_RIVAL_PLACES = 3
-MIN_RIVAL_SHARE = 0.15
+MIN_SIDEWAYS_SHARE = 0.1
+MIN_OPPOSITE_SHARE = 0.3
+CERTAIN = 0.95
 UNFAMILIAR = 0.15
 
 
@@ -85,8 +87,11 @@ def has_writing(found: Survey) -> bool:
 
 
 def runs_two_ways(found: Survey) -> bool:
-    places = found.clear_places()
-    return bool(np.sort(places)[-2] >= max(MIN_RIVAL_PLACES, MIN_RIVAL_SHARE * places.sum()))
+    """The network seldom mistakes the lines' direction, so a sideways rival needs less support."""
+    leader = int(found.votes.sum(axis=0).argmax())
+    clear, certain = (np.roll(found.clear_places(level), -leader) for level in (CLEAR, CERTAIN))
+    sideways = max(clear[1], clear[3]) >= max(MIN_RIVAL_PLACES, MIN_SIDEWAYS_SHARE * clear[0])
+    return bool(sideways or certain[2] >= max(MIN_RIVAL_PLACES, MIN_OPPOSITE_SHARE * certain[0]))
 
 
 def legibility(page: Grey) -> float:

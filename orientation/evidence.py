@@ -21,6 +21,8 @@ MEASURES = {
     "clear share": 1,
     "best patch": 1,
     "mirrored": -1,
+    "one script": 1,
+    "Latin": 1,
     "direction": 1,
     "up-share": 1,
 }
@@ -74,12 +76,14 @@ def share_of(found: Survey, column: int) -> float:
 
 def _network_measures(found: Survey) -> list[Floats]:
     votes = found.votes
-    weights = votes.sum(axis=1, keepdims=True) ** 2
+    weights = found.weights()[:, None]
     # The constant draws a page with next to no writing towards "cannot tell".
     total = weights.sum() + 0.25
     logs = (weights * np.log(found.answers[:, :4] + 0.003)).sum(axis=0) / total
     share = (weights * found.answers[:, :4]).sum(axis=0) / total
     runner_up, leader = np.sort(logs)[-2:]
+    scripts = np.einsum("nt,ns->ts", votes, found.answers[:, LATIN:])
+    scripts /= votes.sum(axis=0)[:, None] + 0.25
     clear = found.clear_places()
     return [
         logs - np.where(logs == leader, runner_up, leader),
@@ -90,4 +94,7 @@ def _network_measures(found: Survey) -> list[Floats]:
         clear / max(clear.sum(), 1),
         votes.max(axis=0, initial=0),
         np.full(4, share_of(found, MIRRORED)),
+        # Unfamiliar writing reminds the network of one script here and of another there.
+        scripts.max(axis=1),
+        scripts[:, 0],
     ]

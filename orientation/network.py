@@ -9,8 +9,7 @@ import onnxruntime
 from orientation.views import Floats, Grey
 
 WRITING, MIRRORED, LATIN = 4, 5, 6
-"""Columns of the network's answer, after one for each turn."""
-OUTPUTS = 7
+"""Columns of the network's answer, after one for each turn. The other scripts follow Latin."""
 
 
 def session(path: Path) -> Any:
@@ -26,13 +25,13 @@ class Network:
         self._session = session(path)
 
     def __call__(self, patches: Grey) -> Floats:
-        """(n, 96, 96) patches to (n, 7) probabilities.
+        """(n, 96, 96) patches to a row of probabilities each.
 
         The first four are the turns that would right the patch, and sum to 1. Then: that it shows
-        writing, that the writing is mirrored, and that it is Latin. The network cannot tell a
+        writing, that the writing is mirrored, and each script. The network cannot tell a
         script it never met from that script's mirror image, which is how we know such writing.
         """
         if len(patches) == 0:
-            return np.zeros((0, OUTPUTS), np.float32)
+            return np.zeros((0, self._session.get_outputs()[0].shape[1]), np.float32)
         [answers] = self._session.run(None, {"patches": patches[:, None].astype(np.float32)})
         return np.asarray(answers)

@@ -35,46 +35,82 @@ class Survey:
         legible = self.answers[:, WRITING] * (1 - self.answers[:, MIRRORED])
         return self.answers[:, :4] * legible[:, None]
 
-    def clear_places(self) -> NDArray[np.intp]:
+    def clear_places(self, level: float = CLEAR) -> NDArray[np.intp]:
         """For each turn, the separate places with a clear patch: one word seen twice is one."""
-        counts = np.zeros(4, np.intp)
-        for index, clear in enumerate(self.votes.T > CLEAR):
-            centres = self.centres[clear]
-            overlap = np.abs(centres[:, None] - centres).max(axis=2, initial=0) < SIDE // 2
-            counts[index] = np.count_nonzero(~np.tril(overlap, -1).any(axis=1))
-        return counts
+        clear = self.votes > level
+        overlap = np.abs(self.centres[:, None] - self.centres).max(axis=2, initial=0) < SIDE // 2
+        repeats = (np.tril(overlap, -1)[:, :, None] & clear).any(axis=1)
+        return np.asarray((clear & ~repeats).sum(axis=0))
 
-    def dissenters(self) -> NDArray[np.bool_]:
+    def weights(self) -> Floats:
+        """(n,): each patch's say in the page's answer."""
+        return np.asarray(self.votes.sum(axis=1) ** 2)
+
+    def settled(self, places: int, agreement: float) -> bool:
+        """Whether enough places are clear, and the patches give one turn that share of their say."""
+        weights = self.weights()
+        leading = (weights[:, None] * self.answers[:, :4]).sum(axis=0).max()
+        return bool(self.clear_places().max() >= places and leading >= agreement * weights.sum())
+
+    def dissenters(self) -> Points:
+        """The places that lean to another turn than most do, the firmest first."""
         votes = self.votes
-        return np.asarray(np.delete(votes, votes.sum(axis=0).argmax(), axis=1).max(axis=1) > 0.6)
+        rival = np.delete(votes, votes.sum(axis=0).argmax(), axis=1).max(axis=1)
+        return self.centres[np.argsort(-rival, kind="stable")[: np.count_nonzero(rival > 0.7)]]
 
 
 def survey(views: Views, crosswise: Floats, network: Network) -> Survey:
-    """`crosswise` is a grid over the page, high where the ink runs against the other lines."""
-    page, half = views.working, halved(views.working)
+    """`crosswise` is a grid over the page, high where the ink runs against the other lines.
+
+    The bars for stopping were tuned on the `fit` pages, each read by a network that had not seen it.
+    """
+    page = views.working
     places = Places(page)
     blocks = np.minimum(places.points, np.subtract(page.shape, 1)) * crosswise.shape // page.shape
-    first = np.concatenate([places.spread(8), places.favouring(crosswise[*blocks.T], 2)])
+    first = np.concatenate([places.spread(6), places.favouring(crosswise[*blocks.T], 2)])
     found = _look(network, page, first, SIDE)
-    if found.clear_places().max() >= 5 and not found.dissenters().any():
+    if found.settled(4, 0.95):
         return found
 
     # A docket is small, so look around any patch that disagrees.
-    for centre in found.centres[found.dissenters()][:2]:
+    for centre in found.dissenters()[:2]:
         nearness = np.exp(-np.hypot(*(places.points - centre).T) / SIDE)
-        found += _look(network, page, places.favouring(nearness, 3), SIDE)
-    found += _look(network, page, places.spread(10), SIDE)
-    found += _look(network, half, Places(half).spread(5), 2 * SIDE)
-    found += _look_closer(network, views, first[:5])
-    if found.clear_places().max() >= 8 and not found.dissenters().any():
+        found += _look(network, page, places.favouring(nearness, 2), SIDE)
+    found += _look(network, page, places.spread(4), SIDE)
+    if found.settled(6, 0.92):
         return found
 
-    quarter = halved(half)
-    found += _look(network, page, places.spread(24), SIDE)
-    found += _look(network, quarter, Places(quarter).spread(3), 4 * SIDE)
-    likeliest = found.centres[np.argsort(-found.answers[:, WRITING], kind="stable")[:8]]
-    found += _look_closer(network, views, likeliest)
-    return _look_from_all_sides(network, views, found)
+    # Small type reads better from close by, and a large hand from further off.
+    half = halved(page)
+    wider = Places(half)
+    far = _look(network, half, wider.spread(3), 2 * SIDE)
+    near = _look_closer(network, views, _likeliest(found)[:3])
+    here = _clarity(found)
+    found += far + near
+    if found.settled(6, 0.9):
+        return found
+    if _clarity(far) > max(_clarity(near), here, 0.3):
+        quarter = halved(half)
+        found += _look(network, half, wider.spread(7), 2 * SIDE)
+        found += _look(network, quarter, Places(quarter).spread(3), 4 * SIDE)
+    elif _clarity(near) > max(here, 0.3):
+        found += _look_closer(network, views, places.spread(10))
+    else:
+        found += _look(network, page, places.spread(10), SIDE)
+    if found.settled(7, 0.88):
+        return found
+
+    # What is left is hard, or has its few words among pictures and stains.
+    found += _look(network, page, places.spread(16), SIDE)
+    return found if found.clear_places().sum() >= 8 else _look_from_all_sides(network, views, found)
+
+
+def _likeliest(found: Survey) -> Points:
+    return found.centres[np.argsort(-found.answers[:, WRITING], kind="stable")]
+
+
+def _clarity(found: Survey) -> float:
+    return float(found.votes.max(axis=1).sum() / max(len(found.sides), 1))
 
 
 def _look(network: Network, image: Grey, centres: Points, side: int) -> Survey:
@@ -91,8 +127,8 @@ def _look_closer(network: Network, views: Views, centres: Points) -> Survey:
 def _look_from_all_sides(network: Network, views: Views, found: Survey) -> Survey:
     """Average the most telling patches over their four turns, which cancels much of the error."""
     votes = found.votes.max(axis=1)
-    best = np.argsort(-votes, kind="stable")[:8]
-    best = best[votes[best] > 0.1]
+    best = np.argsort(-votes, kind="stable")[:6]
+    best = best[votes[best] > 0.3]
     patches = _patches(views, found.centres[best], found.sides[best])
     answers = found.answers.copy()
     for quarters in (1, 2, 3):

@@ -8,13 +8,21 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from orientation.network import OUTPUTS
+from orientation.network import LATIN
 from orientation.patches import SIDE
+from orientation.training.scripts import SCRIPTS
 
-LAYERS = ((48, 6, 4), (96, 3, 2), (96, 3, 1), (128, 3, 2), (128, 3, 1), (224, 3, 2), (224, 3, 1))
-"""Channels, kernel and stride. A layer of stride 1 adds to its input."""
+LAYERS = (
+    *((16, 4, 2), (48, 3, 2), (48, 3, 1), (80, 3, 2), (80, 3, 1)),
+    *((128, 3, 2), (128, 3, 1), (384, 1, 1)),
+)
+"""Channels, kernel and stride. A layer that keeps its input's shape adds to it. A first stride of 4
+costs less, but misreads typescript."""
 FLOOR = 6.0
 """Grey levels added to a patch's deviation, so that bare paper is not stretched into a pattern."""
+
+OUTPUTS = LATIN + len(SCRIPTS)
+"""After these come four more logits, for the turn of mirrored writing. They only help it learn."""
 
 
 class PatchNetwork(nn.Module):  # type: ignore[misc]
@@ -23,19 +31,21 @@ class PatchNetwork(nn.Module):  # type: ignore[misc]
         inputs = [1, *(channels for channels, _, _ in LAYERS)]
         self.layers = nn.ModuleList(
             nn.Sequential(
-                nn.Conv2d(before, after, kernel, stride, 1, bias=False), nn.BatchNorm2d(after)
+                nn.Conv2d(before, after, kernel, stride, (kernel - 1) // 2, bias=False),
+                nn.BatchNorm2d(after),
             )
             for before, (after, kernel, stride) in zip(inputs, LAYERS, strict=False)
         )
-        self.head = nn.Linear(inputs[-1], OUTPUTS)
+        self.head = nn.Linear(inputs[-1], OUTPUTS + 4)
 
     def forward(self, patches: Tensor) -> Tensor:
-        """(n, 1, 96, 96) grey levels from 0 to 255, to (n, 7) logits."""
+        """(n, 1, 96, 96) grey levels from 0 to 255, to logits."""
         x = patches - patches.mean((2, 3), True)
         x = x / (x.square().mean((2, 3), True).sqrt() + FLOOR)
         x = x.to(memory_format=torch.channels_last)
-        for layer, (_, _, stride) in zip(self.layers, LAYERS, strict=True):
-            x = (layer(x) + x if stride == 1 else layer(x)).relu()
+        for layer in self.layers:
+            y = layer(x)
+            x = (y + x if y.shape == x.shape else y).relu()
         return self.head(x.mean((2, 3)))
 
 
@@ -56,17 +66,21 @@ def export(network: PatchNetwork, path: Path) -> None:
     x = node("Sub", "patches", node("GlobalAveragePool", "patches"))
     deviation = node("Sqrt", node("GlobalAveragePool", node("Mul", x, x)))
     x = node("Div", x, node("Add", deviation, constant(torch.tensor(FLOOR))))
-    for layer, (_, _, stride) in zip(network.eval().layers, LAYERS, strict=True):
+    for layer in network.eval().layers:
         fused = nn.utils.fuse_conv_bn_eval(*layer)
         weights = constant(fused.weight), constant(fused.bias)
-        y = node("Conv", x, *weights, strides=[stride] * 2, pads=[1] * 4)
-        x = node("Relu", node("Add", y, x) if stride == 1 else y)
+        y = node("Conv", x, *weights, strides=fused.stride, pads=fused.padding * 2)
+        x = node("Relu", node("Add", y, x) if fused.in_channels == fused.out_channels else y)
     x = node("Flatten", node("GlobalAveragePool", x))
-    turns, others = (
-        node("Gemm", x, constant(network.head.weight[rows].T), constant(network.head.bias[rows]))
-        for rows in (slice(4), slice(4, None))
-    )
-    answers = node("Concat", node("Softmax", turns), node("Sigmoid", others), axis=1)
+    parts = []
+    for rows, activation in (
+        (slice(4), "Softmax"),
+        (slice(4, LATIN), "Sigmoid"),
+        (slice(LATIN, OUTPUTS), "Softmax"),
+    ):
+        weights = constant(network.head.weight[rows].T), constant(network.head.bias[rows])
+        parts.append(node(activation, node("Gemm", x, *weights)))
+    answers = node("Concat", *parts, axis=1)
 
     def port(name: str, *shape: int) -> list[onnx.ValueInfoProto]:
         return [onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["n", *shape])]

@@ -12,6 +12,7 @@ from orientation.views import Grey, as_grey
 
 CHECK = -1
 """The fold of the pages that are for reporting only."""
+_SCRIPTS = {"Greek+Latin": "Latin", "various": "Latin", "Han": "Chinese"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ def corpus_pages(folder: Path) -> list[CorpusPage]:
             folder / row["file"],
             row["collection"],
             row["content"],
-            row["script"],
+            _SCRIPTS.get(row["script"], row["script"]),
             folds[_source(row["collection"])] if row["split"] == "fit" else CHECK,
         )
         for row in rows

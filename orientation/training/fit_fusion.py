@@ -50,13 +50,16 @@ def harder(rng: np.random.Generator, page: Grey) -> Grey:
     return np.ascontiguousarray(page[top : top + height, left : left + width])
 
 
-def fit_fusion(taught: Sequence[Sample], apart: Sequence[Sample]) -> Fusion:
-    """The trees learn from `taught`, and the thresholds are set on `apart`."""
-    layout = fit_layout(taught)
-    trees = fit_trees(*unseen_rows(taught))
-    apart = [sample for sample in apart if has_writing(sample.evidence.survey)]
-    found = scores(trees, rows_of([sample.evidence for sample in apart], layout))
-    return Fusion(layout, trees, fit_thresholds(found, apart))
+def fit_fusion(samples: Sequence[Sample]) -> Fusion:
+    """Each stage learns from scores that the stage before gave to folds it had not seen."""
+    samples = [sample for sample in samples if has_writing(sample.evidence.survey)]
+    rows, labels = unseen_rows(samples), np.array([sample.labels for sample in samples])
+    folds = np.array([sample.fold for sample in samples])
+    found = np.zeros(labels.shape)
+    for fold in np.unique(folds):
+        trees = fit_trees(rows[folds != fold], labels[folds != fold])
+        found[folds == fold] = scores(trees, rows[folds == fold])
+    return Fusion(fit_layout(samples), fit_trees(rows, labels), fit_thresholds(found, labels))
 
 
 def fit_layout(samples: Sequence[Sample]) -> LayoutSvm:
@@ -74,16 +77,11 @@ def fit_layout(samples: Sequence[Sample]) -> LayoutSvm:
     return LayoutSvm(*(np.asarray(array, np.float32) for array in arrays))
 
 
-def unseen_rows(samples: Sequence[Sample]) -> tuple[Floats, NDArray[np.bool_]]:
-    """The trees' rows and labels, each page scored by an SVM that has not seen its fold."""
-    rows, labels = [], []
-    for fold in sorted({sample.fold for sample in samples}):
-        own = [s for s in samples if s.fold == fold and has_writing(s.evidence.survey)]
-        if own:
-            layout = fit_layout([sample for sample in samples if sample.fold != fold])
-            rows.append(rows_of([sample.evidence for sample in own], layout))
-            labels += [sample.labels for sample in own]
-    return np.concatenate(rows), np.array(labels)
+def unseen_rows(samples: Sequence[Sample]) -> Floats:
+    """The trees' rows, each page scored by an SVM that has not seen its fold."""
+    folds = {sample.fold for sample in samples}
+    layouts = {fold: fit_layout([s for s in samples if s.fold != fold]) for fold in folds}
+    return np.concatenate([rows_of([s.evidence], layouts[s.fold]) for s in samples])
 
 
 def fit_trees(rows: Floats, labels: NDArray[np.bool_], *, monotone: bool = True) -> Trees:
@@ -113,5 +111,8 @@ def fit_trees(rows: Floats, labels: NDArray[np.bool_], *, monotone: bool = True)
     )
 
 
-def fit_thresholds(found: Floats, samples: Sequence[Sample]) -> Thresholds:
-    return Thresholds(0.9, 0.95, 0.98)
+def fit_thresholds(found: Floats, labels: NDArray[np.bool_]) -> Thresholds:
+    """Each is the lowest score that lets no more than its share of wrong answers through."""
+    right = np.take_along_axis(labels, found.argmax(axis=1)[:, None], axis=1)[:, 0]
+    wrong = np.sort(found.max(axis=1) * ~right)[::-1]
+    return Thresholds(*(float(wrong[int(share * len(wrong))]) for share in (0.002, 0.001, 0)))

@@ -7,21 +7,23 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
+from torch.nn.functional import cross_entropy, logsigmoid
 
 from orientation.network import LATIN, MIRRORED, WRITING
 from orientation.training import augment
-from orientation.training.architecture import PatchNetwork
-from orientation.training.scripts import FOLDS
+from orientation.training.architecture import OUTPUTS, PatchNetwork
+from orientation.training.muon import Muon
+from orientation.training.scripts import FOLDS, SCRIPTS
 from orientation.training.tiles import Kind, Tiles
 
-MIX = {Kind.WRITING: 19, Kind.ANYTHING: 5, Kind.INK: 31, Kind.PAPER: 3, Kind.BLANK: 6}
+MIX = {Kind.WRITING: 17, Kind.ANYTHING: 5, Kind.INK: 34, Kind.PAPER: 3, Kind.BLANK: 5}
 """Patches of each kind in every 64."""
-MIRRORED_SHARE = 0.17
-LEEWAY = 0.3
+MIRRORED_SHARE = 0.25
+LEEWAY = 0.27
 """Real patches have no label for writing. One may be called blank when that explains it better than
 this chance of its true turn and mirroring; guessing gets about 0.2."""
-LEARNING_RATE = 4e-3
+LEARNING_RATE = 7e-3
+SCRIPT_WEIGHT = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ class Batch:
     patches: Tensor
     turns: Tensor
     mirrored: Tensor
-    latin: Tensor
+    scripts: Tensor
     kinds: Tensor
 
 
@@ -40,9 +42,9 @@ class Bank:
 
     def __init__(self, tiles: Sequence[Tiles], device: torch.device) -> None:
         self._pixels = torch.cat([torch.from_numpy(t.pixels).to(device) for t in tiles])
-        facts = [(t.kind, t.fold, t.latin, t.weight) for t in tiles]
+        facts = [(t.kind, t.fold, list(SCRIPTS).index(t.script), t.weight) for t in tiles]
         table = np.repeat(facts, [len(t.pixels) for t in tiles], axis=0)
-        kinds, folds, self._latin, weights = torch.tensor(table.astype(float), device=device).T
+        kinds, folds, self._scripts, weights = torch.tensor(table.astype(float), device=device).T
         self._odds = {
             kind: torch.stack(
                 [weights * (kinds == kind) * (folds == f) for f in range(FOLDS)]
@@ -72,9 +74,9 @@ class Bank:
         # Anticlockwise, so that as many quarters clockwise put it right.
         x = torch.stack([x[quarters::4].rot90(quarters, (2, 3)) for quarters in range(4)], dim=1)
         turns = torch.arange(size, device=x.device).view(FOLDS, -1) % 4
-        latin = self._latin[torch.cat(list(drawn.values()), dim=1)].float()
+        scripts = self._scripts[torch.cat(list(drawn.values()), dim=1)].long()
         patches = 255 * x.reshape(FOLDS, -1, *x.shape[2:])
-        return Batch(patches, turns, mirrored.view(FOLDS, -1), latin, kinds)
+        return Batch(patches, turns, mirrored.view(FOLDS, -1), scripts, kinds)
 
     def _draw(self, kind: Kind, count: int) -> Tensor:
         odds = self._odds[kind]
@@ -97,28 +99,27 @@ def fit_networks(
     selections = [torch.tensor(folds, device=device) for folds in seen]
     networks = [PatchNetwork().to(device, memory_format=torch.channels_last) for _ in seen]
     weights = [weight for network in networks for weight in network.parameters()]
-    groups = [
-        {"params": [w for w in weights if w.ndim > 1], "weight_decay": 0.05},
-        {"params": [w for w in weights if w.ndim == 1], "weight_decay": 0.0},
-    ]
     rate = torch.tensor(0.0, device=device)
     on_gpu = device.type == "cuda"
-    optimiser = torch.optim.AdamW(groups, rate, (0.9, 0.98), fused=True, capturable=on_gpu)
+    muon = Muon([weight for weight in weights if weight.ndim == 4], rate)
+    others = [weight for weight in weights if weight.ndim < 4]
+    adam = torch.optim.AdamW(others, rate, (0.9, 0.98), fused=True, capturable=on_gpu)
+    draw, loss = (torch.compile(f, dynamic=False, disable=not on_gpu) for f in (bank.batch, _loss))
 
     def step() -> Tensor:
-        batch = bank.batch(size)
-        optimiser.zero_grad()
-        losses = torch.stack(
-            [_loss(n, batch, s) for n, s in zip(networks, selections, strict=True)]
-        )
+        batch = draw(size)
+        for network in networks:
+            network.zero_grad()
+        losses = torch.stack([loss(n, batch, s) for n, s in zip(networks, selections, strict=True)])
         losses.sum().backward()
-        optimiser.step()
+        muon.step()
+        adam.step()
         return losses.detach()
 
     run = _recorded(step) if on_gpu else step
     for index in range(steps):
         progress = (index + 1) / steps
-        rate.fill_(LEARNING_RATE * min(progress / 0.03, (1 + math.cos(math.pi * progress)) / 2))
+        rate.fill_(LEARNING_RATE * min(progress / 0.03, 1.01 - progress))
         losses = run()
         if index % max(steps // 20, 1) == 0:
             log(f"step {index} of {steps}: loss {np.round(losses.tolist(), 3)}")
@@ -145,21 +146,19 @@ def _recorded(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
 
 
 def _loss(network: PatchNetwork, batch: Batch, folds: Tensor) -> Tensor:
-    patches, turns, mirrored, latin, kinds = (
+    patches, turns, mirrored, scripts, kinds = (
         part[folds].flatten(0, 1)
-        for part in (batch.patches, batch.turns, batch.mirrored, batch.latin, batch.kinds)
+        for part in (batch.patches, batch.turns, batch.mirrored, batch.scripts, batch.kinds)
     )
     with torch.autocast(patches.device.type, torch.bfloat16, cache_enabled=False):
         logits = network(patches).float()
-    logs = logits[:, :4].log_softmax(dim=1)
-    turn = 0.99 * logs.gather(1, turns[:, None])[:, 0] + 0.01 * logs.mean(dim=1)
-    mirror, writing = logits[:, MIRRORED], logits[:, WRITING]
-    way = torch.where(mirrored, logsigmoid(mirror), logsigmoid(-mirror) + turn)
-    script = binary_cross_entropy_with_logits(logits[:, LATIN], latin, reduction="none")
+    turn_logits = torch.where(mirrored[:, None], logits[:, OUTPUTS:], logits[:, :4])
+    way = logsigmoid(torch.where(mirrored, logits[:, MIRRORED], -logits[:, MIRRORED]))
+    way = way - cross_entropy(turn_logits, turns, reduction="none", label_smoothing=0.005)
+    script = -cross_entropy(logits[:, LATIN:OUTPUTS], scripts, reduction="none")
 
-    written, blank = logsigmoid(writing), logsigmoid(-writing)
+    written, blank = logsigmoid(logits[:, WRITING]), logsigmoid(-logits[:, WRITING])
     either = torch.logaddexp(written + way, blank + math.log(LEEWAY))
     likelihood = torch.where(kinds >= Kind.PAPER, 1.5 * blank, either)
-    likelihood = torch.where(kinds == Kind.WRITING, 0.5 * either + 0.5 * way, likelihood)
-    likelihood = torch.where(kinds == Kind.INK, 0.5 * either + 0.5 * (written + way), likelihood)
-    return (0.1 * script * ((kinds == Kind.WRITING) | (kinds == Kind.INK)) - likelihood).mean()
+    lettered = (either + way + written * (kinds == Kind.INK)) / 2 + SCRIPT_WEIGHT * script
+    return -torch.where((kinds == Kind.WRITING) | (kinds == Kind.INK), lettered, likelihood).mean()

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
-from orientation.training.scripts import FOLDS, SCRIPTS, SQUARE, sample_texts
+from orientation.training.scripts import FOLDS, MARKS, SCRIPTS, SQUARE, sample_texts
 
 SOURCES = tomllib.loads(Path(__file__).with_name("fonts.toml").read_text(encoding="utf-8"))
 RESERVED = -1
 """The fold of the fonts that no network trains on."""
-_ASCII = "".join(map(chr, range(33, 127)))
+_EXTRA = "".join(map(chr, range(33, 127))) + "ſъ" + "".join(MARKS.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Face:
     family: str
     script: str
     lacks: str
-    """Characters of the sample text, and of ASCII, that it cannot draw."""
+    """Characters that we may ask of it, and it cannot draw."""
     weight: float
     fold: int
 
@@ -82,8 +82,10 @@ def gather(npm: Path, folder: Path) -> None:
         for script in scripts:
             if (for_latin or script != "Latin") and not _listed("unusable", f"{script} {family}"):
                 shutil.copyfile(path, folder / path.name)
-                lacks = "".join(sorted({*"".join(texts[script]), *_ASCII} - covered - {" "}))
+                sample = "".join(texts[script])
+                lacks = "".join(sorted({*sample, *sample.upper(), *_EXTRA} - covered - {" "}))
                 favour = 3 if _listed("favoured", f"{family} {style}") else 1
+                favour = 9 if _listed("cursive", f"{script} {family}") else favour
                 found.append(Face(path.name, family, script, lacks, favour, _fold(family, script)))
     index = {"faces": _balanced(found), "texts": texts}
     (folder / "index.json").write_text(json.dumps(index), encoding="utf-8")

@@ -9,16 +9,12 @@ from PIL import Image, ImageDraw, ImageFont
 from skimage.morphology import skeletonize
 
 from orientation.training.fonts import Face, Typecase
-from orientation.training.scripts import SQUARE
+from orientation.training.scripts import MARKS, SQUARE
 from orientation.views import Floats, Grey, resized
 
 Content = Literal["prose", "capitals", "figures", "formulas"]
 
 EM = 48
-_MARKS = {
-    "Hebrew": "\u05b0\u05b4\u05b5\u05b6\u05b7\u05b8\u05bc",
-    "Arabic": "\u064e\u064f\u0650\u0652",
-}
 _JOINED = ("Latin", "Cyrillic", "Armenian", "Greek", "Georgian")
 _TERMS = (
     "x",
@@ -97,14 +93,16 @@ def _texts(
         texts = [text.upper() for text in texts]
     elif content == "formulas":
         texts = [f"{rng.choice(_TERMS)} {rng.choice(list('+-==<'))}" for _ in texts]
-    elif face.script in _MARKS and rng.random() < 0.3:
-        marks = [*_MARKS[face.script], "", ""]
+    elif face.script in MARKS and rng.random() < 0.3:
+        marks = [*MARKS[face.script], "", ""]
         texts = ["".join(c + rng.choice(marks) for c in text) for text in texts]
     else:
         names = rng.choice([0.1, 0.1, 0.7])
         texts = [text.capitalize() if rng.random() < names else text for text in texts]
     if face.script == "Latin" and rng.random() < 0.15 and "ſ" not in face.lacks:
         texts = [text[:-1].replace("s", "ſ") + text[-1] for text in texts]
+    if face.script == "Cyrillic" and rng.random() < 0.3:  # As Russian was spelt before 1918.
+        texts = [text + "ъ" * (text[-1] in "бвгдзклмнпрстх") for text in texts]
     for index in np.flatnonzero(rng.random(count) < (0.75 if content == "figures" else 0.02)):
         texts[index] = f"{int(10 ** rng.uniform(0.5, 5))}{rng.choice(['', '', '.', ',50', '/7'])}"
     return ["".join(c for c in text if c not in face.lacks) for text in texts]

@@ -25,7 +25,7 @@ class Script:
 SCRIPTS = {
     script.name: script
     for script in (
-        Script("Latin", 22, "eng fra deu_1901 lat spa ita nld pol ces hun fin tur vie swe cym"),
+        Script("Latin", 28, "eng fra deu_1901 lat spa ita nld pol ces hun fin tur vie swe cym"),
         Script("Cyrillic", 9, "rus ukr bul srp_cyrl"),
         Script("Greek", 5, "ell_polytonic ell_monotonic"),
         Script("Armenian", 6, "hye", fold=0),
@@ -68,6 +68,11 @@ SCRIPTS = {
 
 SQUARE = ("Chinese", "Japanese", "Korean")
 """Written a character at a time, in rows or in columns."""
+MARKS = {
+    "Hebrew": "\u05b0\u05b4\u05b5\u05b6\u05b7\u05b8\u05bc",
+    "Arabic": "\u064e\u064f\u0650\u0652",
+}
+"""Vowel points, which the sample texts leave out."""
 
 
 def sample_texts(script: Script, udhr: Path) -> list[str]:

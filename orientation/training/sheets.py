@@ -28,7 +28,7 @@ def sheet(
     stretch = np.exp(rng.normal(0, 0.1 if script in SQUARE else 0.15))
     scaled = [_scaled(word, scale, stretch) for word in words]
     pitch = size * rng.choice([rng.uniform(1.05, 1.6), rng.uniform(1.3, 2.8)])
-    gap = size * (rng.uniform(0.02, 0.25) if script in SQUARE else rng.uniform(0.1, 0.7))
+    gap = size * (rng.uniform(0.02, 0.25) if script in SQUARE else max(rng.uniform(-0.1, 0.7), 0))
     wobble = size * rng.choice([0, 0.05])
 
     ink = np.zeros(shape, np.uint8)

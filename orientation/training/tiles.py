@@ -43,7 +43,7 @@ class Tiles:
     pixels: Grey
     kind: Kind
     fold: int
-    latin: bool = False
+    script: str = "Latin"
     weight: float = 1
     """How often each is drawn, against others of its kind."""
 
@@ -53,7 +53,7 @@ def make_tiles(
 ) -> list[Tiles]:
     sizes = Counter(page.collection for page in pages)
     # Small collections, and the few that are not in Latin script, would otherwise be drowned.
-    weights = [sizes[p.collection] ** -0.5 * (1 if "Latin" in p.script else 2.5) for p in pages]
+    weights = [sizes[p.collection] ** -0.5 * (1 if p.script == "Latin" else 2.5) for p in pages]
     batches = [
         pool.map(_real, range(len(pages)), pages, weights, chunksize=4),
         pool.map(partial(_rendered, fonts), range(sheets), chunksize=16),
@@ -69,7 +69,7 @@ def _real(seed: int, page: CorpusPage, weight: float) -> list[Tiles]:
     full = page.pixels()
     working = views_of(full).working.size
     made = []
-    for zoom, count in ((1.8, 24), (1.25, 30), (0.95, 30), (0.6, 10)):
+    for zoom, count in ((1.8, 30), (1.3, 32), (0.95, 32), (0.55, 9), (0.3, 2)):
         scale = min(zoom * np.sqrt(working / full.size), 1.3) * rng.uniform(0.9, 1.1)
         image = resized(full, *(round(side * scale) for side in full.shape))
         strokes = texture(image)
@@ -80,8 +80,9 @@ def _real(seed: int, page: CorpusPage, weight: float) -> list[Tiles]:
             (Kind.ANYTHING, (strokes + 0.05 * top) * (strokes < 0.55 * top), 0.6),
         ):
             pixels = cut(image, _drawn(rng, odds, round(count * share)), TILE)
-            latin = "Latin" in page.script or page.script == "various"
-            made.append(Tiles(pixels, kind if written else Kind.BLANK, page.fold, latin, weight))
+            made.append(
+                Tiles(pixels, kind if written else Kind.BLANK, page.fold, page.script, weight)
+            )
         if zoom == 0.95:
             bare = blanks.erased(image)
             odds = texture(bare) ** 2 + 0.5
@@ -108,12 +109,14 @@ def _rendered(fonts: Path, seed: int) -> list[Tiles]:
         ink = sheet(rng, words, face.script, (520, 520), size, columns=columns, ragged=ragged)
         ink = np.pad(ink, 40)
         pieces.append(cut(ink, _drawn(rng, texture(ink) ** 3, 10 * bool(ink.any())), TILE))
-    return [Tiles(np.concatenate(pieces), Kind.INK, face.fold, face.script == "Latin")]
+    return [Tiles(np.concatenate(pieces), Kind.INK, face.fold, face.script)]
 
 
 def _blank(seed: int) -> list[Tiles]:
     rng = np.random.default_rng([3, seed])
     scan = rng.choice(np.array(list(blanks.BLANKS.values())))(rng, (900, 700))
+    zoom = rng.choice([1.5, 1, 1, 0.7, 0.5, 0.3])
+    scan = resized(scan, *(round(side * zoom) for side in scan.shape))
     return [Tiles(cut(scan, _drawn(rng, texture(scan) ** 2, 30), TILE), Kind.BLANK, seed % FOLDS)]
 
 
