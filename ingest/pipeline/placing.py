@@ -62,6 +62,12 @@ def _by_markers(
         except EditorialError as error:
             placement.problems.append(_held_back(section, f"is ambiguous: {error}"))
             continue
+        if match and match.by_number and match.number < min(numbers[0], len(numbers) + 1):
+            problem = (
+                f"it counts pages within its file, which holds pages {numbers[0]} to {numbers[-1]} "
+                "of the document. None of it is published. Use those numbers in its markers."
+            )
+            return Placement(problems=[problem])
         if match is None or match.number not in allowed:
             span = f"{numbers[0]} to {numbers[-1]}"
             cause = f"matches no page. Write a scan's file name, or a number from {span}."
@@ -73,7 +79,16 @@ def _by_markers(
 
     starts = _without_references(found, placement.problems)
     claims = Counter(number for _, number in starts)
-    placement.texts.update((n, section.html) for section, n in starts if claims[n] == 1)
+    unclaimed = allowed - claims.keys()
+    for section, number in (start for start in starts if claims[start[1]] == 1):
+        placement.texts[number] = section.html
+        if section.first_page is not None and number + 1 in unclaimed:
+            placement.texts[number] = section.first_page
+            cause = (
+                "is followed by a page break, or a line much like a marker, and page "
+                f"{number + 1} has no marker. Give it one."
+            )
+            placement.problems.append(_held_back(section, cause, "that"))
     # Either of two might be the slip, so neither is trusted.
     for number, section in {n: section for section, n in starts if claims[n] > 1}.items():
         cause = f"is one of {claims[number]} for page {number}. Give each page one marker."
@@ -84,7 +99,11 @@ def _by_markers(
             "the text before its first marker is not published. "
             f"If it is a page's, start it with a marker such as [page {numbers[0]}]."
         )
-    unmarked = sorted(wanted - claims.keys())
+    # An excluded page that was skipped may have its text under the marker before it.
+    skipped = {n + 1 for n in placement.texts.keys() & wanted if n + 2 in claims}
+    unmarked = sorted(
+        n for n in unclaimed if n in wanted or (n in skipped and document.pages[n - 1].excluded)
+    )
     if unmarked:
         more = f" and {len(unmarked) - _LISTED} more" if len(unmarked) > _LISTED else ""
         placement.problems.append(
@@ -112,5 +131,6 @@ def _without_references(
     return starts
 
 
-def _held_back(section: Section, cause: str) -> str:
-    return f'the marker "{section.marker}" {cause} Until then, the text after it is not published.'
+def _held_back(section: Section, cause: str, place: str = "it") -> str:
+    result = f"Until then, the text after {place} is not published."
+    return f'the marker "{section.marker}" {cause} {result}'

@@ -14,7 +14,7 @@ __all__ = [
     "read_transcript",
 ]
 
-REVISION = 2
+REVISION = 3
 """Raise it whenever a file would be read differently, so that cached transcripts are dropped."""
 SUFFIXES = (".docx", ".md", ".txt", ".xml")
 """Where one transcript is saved in several forms, the earliest of these is read."""

@@ -24,7 +24,7 @@ _CELLS = {"td", "th"}
 _PROSE = {"p", "li", "blockquote"}
 _BLOCKS = HEADINGS | _CELLS | _PROSE | {"ul", "ol", "table", "thead", "tbody", "tr", "hr"}
 _INLINE = {"em", "strong", "u", "s", "sub", "sup"}
-_NUMBERS = ("colspan", "rowspan", "value")
+_ATTRIBUTES = dict.fromkeys(("colspan", "rowspan", "value"), r"\d+") | {"type": "[aAiI]"}
 
 Ancestors = tuple[Element, ...]
 
@@ -126,9 +126,13 @@ def _tags(element: Element, outermost: bool = False) -> tuple[str, str]:
     """The opening and closing tags. Links, images and the unknown leave only their text."""
     # The page has two levels of heading of its own, and a reader may land on any page.
     tag = "h3" if element.tag in HEADINGS else element.tag
-    numbers = {name: element.attrib[name] for name in _NUMBERS if element.get(name, "").isdecimal()}
-    attributes = "".join(f' {name}="{value}"' for name, value in numbers.items())
-    number = numbers.get("value")
+    kept = {
+        name: value
+        for name, value in element.items()
+        if name in _ATTRIBUTES and re.fullmatch(_ATTRIBUTES[name], value)
+    }
+    attributes = "".join(f' {name}="{value}"' for name, value in kept.items())
+    number = kept.get("value")
     match tag:
         case "hr":
             return "<hr>", ""

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 # With the usual slips, since a marker that is missed leaves its text on the page before.
 _WORD = r"(?:pages?|pp?|pg|pag|pge|pgae|paeg|apge|frame|scan|seite|p[aá]gina|صفحة|עמוד)"
 _ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?![^\W\d])"
-_SCAN = r"[^\[\]]{1,200}\.(?:jpe?g|tiff?|png|jp2|j2k|jpx|webp|avif|pdf)(?:#\d+)?"
+_STEM = r"(?:[^\[\]]|(?<!\[)\[\w{1,9}\]){1,200}"
+_SCAN = rf"{_STEM}\.(?:jpe?g|tiff?|png|jp2|j2k|jpx|webp|avif|pdf)(?:#\d+)?"
 _LEAD = rf"{_WORD}(?:[.:]\s*|\s+|(?=\d))(?:no\.?\s*|#)?"
 
 # Whatever follows a number is taken as part of the marker. "[page 12v]" then matches no page and
@@ -23,6 +24,7 @@ _ORNAMENT = r"[\s\-–—=*#_.:]*+"
 _WHOLE_LINE = re.compile(
     rf"{_ORNAMENT}{_LEAD}(?P<number>\d+[a-z]?|{_ROMAN}){_ORNAMENT}", re.IGNORECASE
 )
+_NEAR_MISS = re.compile(rf"\W*+(?:{_LEAD}\d+|(?<=\[)\d+|{_SCAN})\W*", re.IGNORECASE)
 _NUMBER_OR_RANGE = r"\d\w*(?:(?:\s*[-–—&/.,]\s*|\s+and\s+|\s+to\s+)\d\w*)?"
 _HEADING = re.compile(
     rf"\s*(?:(?P<scan>{_SCAN})\s*$|{_LEAD}(?P<number>{_NUMBER_OR_RANGE}){_ORNAMENT})", re.IGNORECASE
@@ -59,6 +61,11 @@ def bare(line: str) -> Iterator[Marker]:
     """An ordinary line that says only "Page 12", perhaps between dashes."""
     if match := _WHOLE_LINE.fullmatch(line.translate(_PLAIN)):
         yield _marker(match)
+
+
+def resembles_one(line: str) -> bool:
+    """A line such as "Page 12", "(p. 12)", "[12]" or "0012.jpg", which may be meant as a marker."""
+    return bool(_NEAR_MISS.fullmatch(line.translate(_PLAIN)))
 
 
 def _marker(match: re.Match[str]) -> Marker:

@@ -16,7 +16,8 @@ def ocr_tree(content: bytes) -> Element:
         raise TranscriptError(f"its XML is damaged ({error}). Export it again.") from error
     for element in source.iter():
         element.tag = element.tag.rpartition("}")[2]
-    readers = {"alto": _alto_blocks, "PcGts": _page_blocks}
+    fonts = {font.get("ID", ""): font.get("FONTSTYLE", "") for font in source.iter("TextStyle")}
+    readers = {"alto": lambda page: _alto_blocks(page, fonts), "PcGts": _page_blocks}
     if source.tag not in readers:
         raise NotATranscript(
             "it is neither ALTO nor PAGE XML. If it is a transcript, export it as one of those."
@@ -29,7 +30,7 @@ def ocr_tree(content: bytes) -> Element:
     return root
 
 
-def _alto_blocks(page: Element) -> Iterator[Element]:
+def _alto_blocks(page: Element, fonts: dict[str, str]) -> Iterator[Element]:
     for block in page.iter("TextBlock"):
         paragraph = Element("p")
         for line in block.iter("TextLine"):
@@ -38,7 +39,9 @@ def _alto_blocks(page: Element) -> Iterator[Element]:
                 if position and word.tag == "String":
                     paragraph[-1].tail = " "
                 holder = SubElement(paragraph, "span")
-                for style in word.get("STYLE", "").split():
+                used = word.get("STYLEREFS") or line.get("STYLEREFS") or block.get("STYLEREFS", "")
+                styles = word.get("STYLE") or " ".join(fonts.get(font, "") for font in used.split())
+                for style in styles.split():
                     holder = SubElement(holder, _ALTO_STYLES.get(style, "span"))
                 holder.text = "-" if word.tag == "HYP" else word.get("CONTENT")
             SubElement(paragraph, "br")

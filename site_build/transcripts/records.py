@@ -20,6 +20,8 @@ class Section:
     """What the marker names, such as "12" or "0012.jpg"."""
     in_line: bool = False
     """Words stand before the marker on its line, so it might be a cross-reference instead."""
+    first_page: str | None = None
+    """If it runs on past a page break, or a line much like a marker, the HTML before that."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,22 +21,27 @@ class _Draft:
     marker: str | None = None
     in_line: bool = False
     lines: list[Line] = field(default_factory=list)
+    turn_at: int | None = None
+    """The first of its lines that might begin another page."""
 
     @property
     def is_blank(self) -> bool:
         return not any(line.text.strip() for line in self.lines)
 
+    def may_turn_here(self) -> None:
+        if self.turn_at is None and not self.is_blank:
+            self.turn_at = len(self.lines)
+
 
 def divide(tree: Element, *, whole: bool) -> Transcript:
     notes = _detach_notes(tree)
-    _number_lists(tree)
     flow = flatten(tree)
     lines = [line for line in flow if isinstance(line, Line)]
     if whole:
         return Transcript("nothing", (_finish(_Draft(lines=lines), notes),))
 
     pages = _at_breaks(flow)
-    drafts = _at_markers(lines, _trusts_bare_lines(lines, pages))
+    drafts = _at_markers(flow, _trusts_bare_lines(lines, pages))
     if len(drafts) > 1:
         marked = drafts[1:] if drafts[0].is_blank else drafts
         return Transcript("markers", tuple(_finish(draft, notes) for draft in marked))
@@ -66,10 +71,14 @@ def _at_breaks(flow: Flow) -> list[_Draft]:
     return pages[:-1] if len(pages) > 1 and pages[-1].is_blank else pages
 
 
-def _at_markers(lines: Sequence[Line], bare_lines: bool) -> list[_Draft]:
+def _at_markers(flow: Flow, bare_lines: bool) -> list[_Draft]:
     """The first draft holds whatever stands before the first marker."""
     drafts = [_Draft()]
-    for line in lines:
+    for line in flow:
+        if isinstance(line, str) or markers.resembles_one(line.text):
+            drafts[-1].may_turn_here()
+        if isinstance(line, str):
+            continue
         text, position, in_line = line.text, 0, False
         for marker in _markers_in(line, bare_lines):
             if before := text[position : marker.start].rstrip():
@@ -108,16 +117,13 @@ def _detach_notes(tree: Element) -> Notes:
     return notes
 
 
-def _number_lists(tree: Element) -> None:
-    """So that a list which runs over a page goes on counting there."""
-    for numbered in tree.iter("ol"):
-        for number, item in enumerate(numbered, start=int(numbered.get("start", 1))):
-            item.set("value", str(number))
-
-
 def _finish(draft: _Draft, notes: Notes) -> Section:
-    html = "" if draft.is_blank else to_html([*draft.lines, *_called_notes(draft.lines, notes)])
-    return Section(html, draft.marker, draft.in_line)
+    def html(lines: Sequence[Line]) -> str:
+        return "" if draft.is_blank else to_html([*lines, *_called_notes(lines, notes)])
+
+    runs_on = draft.turn_at and not _Draft(lines=draft.lines[draft.turn_at :]).is_blank
+    first_page = html(draft.lines[: draft.turn_at]) if runs_on else None
+    return Section(html(draft.lines), draft.marker, draft.in_line, first_page)
 
 
 def _called_notes(lines: Sequence[Line], notes: Notes) -> Iterator[Line]:

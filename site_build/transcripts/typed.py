@@ -1,15 +1,22 @@
 """Plain text and Markdown as a tree of HTML elements."""
 
 import re
+from collections import Counter
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
+from site_build.transcripts import markers
 from site_build.transcripts.lines import PAGE_BREAK
 from site_build.transcripts.records import TranscriptError
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 _LINE_END = re.compile("\r\n|[\r\v\x85\u2028\u2029]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0c\x0e-\x1f\ufeff\ufffe\uffff]")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _PANDOC_BREAK = re.compile(r"^\\(?:newpage|pagebreak)[ \t]*$", re.MULTILINE)
+_NOTE = re.compile(r"^ {0,3}\[\^(?P<defined>[^\]\s]+)\]:|\[\^(?P<called>[^\]\s]+)\]", re.MULTILINE)
 
 
 def plain_tree(content: bytes) -> Element:
@@ -39,9 +46,48 @@ def markdown_tree(content: bytes) -> Element:
     parser.validateLink = lambda url: bool(re.match("https?:|mailto:", url))  # type: ignore[method-assign]
 
     text = _PANDOC_BREAK.sub(PAGE_BREAK, _COMMENT.sub("", _decoded(content)))
-    markup = parser.render(text.replace(PAGE_BREAK, f"\n\n{PAGE_BREAK}\n\n"))
+    lines = text.replace(PAGE_BREAK, f"\n\n{PAGE_BREAK}\n\n").split("\n")
+    state: dict[str, object] = {}
+    tokens = parser.parse(_with_unique_notes("\n".join(map(_set_apart, lines))), state)
+    _number_as_typed(tokens)
+    markup = parser.renderer.render(tokens, parser.options, state)
     # A character reference such as "&#12;" can still produce what XML forbids.
     return fromstring(f"<div>{_NOT_IN_XML.sub('', markup)}</div>")
+
+
+def _set_apart(line: str) -> str:
+    """Markdown would run a marker, and its page, into the footnote or table on the line above."""
+    marker = next(markers.bracketed(line), None)
+    if marker and not line[: marker.start].strip(" \t*_\\"):
+        return f"\n{line.lstrip()}" + "\n" * (not line[marker.end :].strip(" \t*_"))
+    return f"\n{line}" if any(markers.bare(line)) else line
+
+
+def _with_unique_notes(text: str) -> str:
+    """Where each page has its own [^1], a call means the next note, not the file's last."""
+    total = Counter(note["defined"] for note in _NOTE.finditer(text))
+    passed: Counter[str] = Counter()
+
+    def relabelled(note: re.Match[str]) -> str:
+        label = note["defined"] or note["called"]
+        if total[label] < 2:
+            return note[0]
+        place = min(passed[label], total[label] - 1)
+        passed[label] += bool(note["defined"])
+        return note[0].replace("]", f"~{place}]")
+
+    return _NOTE.sub(relabelled, text)
+
+
+def _number_as_typed(tokens: "list[Token]") -> None:
+    """Items 3 and 5 stay 3 and 5. A list typed as 1, 1, 1 still counts up."""
+    last: dict[int, int] = {}
+    for token in tokens:
+        if token.type == "ordered_list_open":
+            last[token.level + 1] = -1
+        elif token.type == "list_item_open" and token.info:
+            last[token.level] = max(int(token.info), last[token.level] + 1)
+            token.attrSet("value", last[token.level])
 
 
 def _decoded(content: bytes) -> str:

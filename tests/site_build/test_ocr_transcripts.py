@@ -32,6 +32,13 @@ def test_alto_keeps_lines_hyphens_styles_and_pages(read):
     </Layout></alto>""") == ["<p>the har-<br>bour <strong>&lt;i&gt;</strong></p>", ""]
 
 
+def test_alto_takes_emphasis_from_its_list_of_styles(read):
+    assert read("""<alto><Styles><TextStyle ID="f1" FONTSTYLE="italics"/><TextStyle ID="f2"/>
+      </Styles><Page><TextBlock STYLEREFS="f1"><TextLine>
+        <String CONTENT="brig" STYLEREFS="f2"/><String CONTENT="Hope"/>
+      </TextLine></TextBlock></Page></alto>""") == ["<p>brig <em>Hope</em></p>"]
+
+
 def test_page_xml_follows_its_reading_order_and_gives_each_word_once(read):
     assert read(
         page_xml(f"""

@@ -27,8 +27,8 @@ def broken(document, *texts):
 
 
 def test_numbers_and_file_names_find_their_pages_and_only_numbers_are_locked(brief):
-    placement = marked(brief, "", "1", "001.JPG", "b.jpg")
-    assert placement.texts == {1: "1", 2: "b.jpg", 4: "001.JPG"}
+    placement = marked(brief, "", "1", "001.JPG", "b.jpg", "c.jpg")
+    assert placement.texts == {1: "1", 2: "b.jpg", 3: "c.jpg", 4: "001.JPG"}
     assert (placement.numbers_used, placement.problems) == ({1}, [])
 
 
@@ -43,8 +43,8 @@ def test_numbers_and_file_names_find_their_pages_and_only_numbers_are_locked(bri
     ],
 )
 def test_a_stray_marker_is_reported_and_its_text_lands_nowhere(brief, stray, cause):
-    placement = marked(brief, "1", "2", stray, "4")
-    assert placement.texts == {1: "1", 2: "2", 4: "4"}
+    placement = marked(brief, "1", "2", stray, "3", "4")
+    assert placement.texts == {1: "1", 2: "2", 3: "3", 4: "4"}
     (problem,) = placement.problems
     assert f'"{stray.lstrip("~")}" {cause}' in problem
 
@@ -69,6 +69,11 @@ def test_unmarked_pages_and_unmarked_text_are_reported(brief):
     before, missing = marked(brief, "", "2").problems
     assert "text before its first marker" in before
     assert "no marker for 2 of 4 pages: 1, 4." in missing
+
+
+def test_an_excluded_page_whose_marker_was_skipped_is_reported(brief):
+    (problem,) = marked(brief, "1", "2", "4").problems
+    assert "no marker for 1 of 4 pages: 3." in problem
 
 
 def test_page_breaks_count_excluded_scans_and_forgive_a_last_break(brief):

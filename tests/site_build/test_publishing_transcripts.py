@@ -128,3 +128,20 @@ def test_a_named_transcript_that_is_missing_stops_the_build(project):
     with pytest.raises(ingest.IngestError, match=r"texts/brief\.docx.* is not there"):
         build(project)
     assert not (project / "site").exists()
+
+
+@pytest.mark.parametrize("slip", ["\f", "\nPage 2\n", "\n(p. 2)\n", "\n[2]\n", "\nc.jpg\n"])
+def test_text_whose_marker_was_forgotten_is_not_published_on_the_page_before(project, slip):
+    configure(project, '[documents.brief]\nexclude = ["c.jpg"]')
+    write(project, "raw/brief/transcript.txt", f"[page 1] one{slip}private\n[page 3] three\fmore")
+    texts, notes = build(project)
+    assert texts == {"brief/b": "one", "brief/d": "threemore"}
+    assert "page 2 has no marker" in notes[0]
+
+
+def test_a_tiffs_transcript_that_counts_from_its_own_first_page_is_not_shifted(project):
+    save(project, "brief/bb.tif", [blank((60, 80))] * 2)
+    write(project, "raw/brief/bb.txt", "[page 1] first [page 2] second")
+    texts, (note,) = build(project)
+    assert not texts
+    assert "holds pages 2 to 3" in note

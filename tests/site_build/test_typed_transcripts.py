@@ -48,6 +48,7 @@ def words(transcript):
         ("## Page 12", "12"),
         ("[0012.jpg]", "0012.jpg"),
         ("[page IMG 12_b.TIF]", "IMG 12_b.TIF"),
+        ("[scan[1].jpg]", "scan[1].jpg"),
         ("[ledger.pdf#3]", "ledger.pdf#3"),
         ("[page 12v]", "12v"),
         ("[page xii]", "xii"),
@@ -104,6 +105,16 @@ def test_a_footnote_goes_to_the_page_that_calls_it(read):
     assert words(transcript) == [("1", "one 1 First."), ("2", "two 2 See [p. 1].")]
     assert '<a href="#note-2">' in transcript.sections[1].html
     assert '<li id="note-2" value="2">' in transcript.sections[1].html
+
+
+def test_each_page_may_number_its_own_footnotes_and_end_with_them(read):
+    text = "[page 1]\none[^1]\n\n[^1]: First.\n[page 2]\ntwo[^1]\n\n[^1]: Second."
+    assert words(read(text, ".md")) == [("1", "one 1 First."), ("2", "two 2 Second.")]
+
+
+def test_a_marker_ends_the_table_above_it_and_items_keep_their_numbers(read):
+    _, second = read("[page 1]\n|a|\n|-|\n[page 2]\n3. three\n5. five", ".md").sections
+    assert second.html == '<ol dir="auto"><li value="3">three</li><li value="5">five</li></ol>'
 
 
 def test_a_table_and_a_list_go_on_over_the_page(read):

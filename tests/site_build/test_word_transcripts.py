@@ -101,6 +101,67 @@ def test_all_three_of_words_hard_page_breaks_divide_and_soft_ones_do_not(read):
     ]
 
 
+def style(name, content, kind="paragraph"):
+    return f'<w:style w:type="{kind}" w:styleId="{name}">{content}</w:style>'
+
+
+def test_a_style_of_the_editors_own_does_what_it_shows(read):
+    styles = [
+        style("Top", '<w:pPr><w:outlineLvl w:val="0"/></w:pPr>'),
+        style("Folio", '<w:basedOn w:val="Top"/>'),
+        style("Verzeichnis1", '<w:name w:val="toc 1"/>'),
+        style("Cancelled", "<w:rPr><w:strike/><w:i/></w:rPr>", "character"),
+    ]
+    sections = read(
+        paragraph("[page 1] 1", properties='<w:pStyle w:val="Verzeichnis1"/>'),
+        paragraph("[page 1]", run("sloop", '<w:rStyle w:val="Cancelled"/><w:i w:val="0"/>')),
+        paragraph("Page 2", properties='<w:pStyle w:val="Folio"/>'),
+        paragraph(run("שלום", "<w:bCs/><w:rtl/>")),
+        styles="".join(styles),
+    )
+    assert sections == [("1", "<p><s>sloop</s></p>"), ("2", "<p><strong>שלום</strong></p>")]
+
+
+def test_a_numbered_list_shows_the_numbers_that_word_shows(read):
+    def item(text, list_id=1, level=0):
+        place = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{list_id}"/></w:numPr>'
+        return paragraph(text, properties=place)
+
+    numbering = (
+        '<w:abstractNum w:abstractNumId="0">'
+        '<w:lvl w:ilvl="0"><w:start w:val="7"/><w:numFmt w:val="decimal"/></w:lvl>'
+        '<w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="lowerLetter"/></w:lvl>'
+        '</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+        '<w:num w:numId="2"><w:abstractNumId w:val="0"/>'
+        '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride></w:num>'
+    )
+    body = item("x"), item("y", level=1), paragraph(BREAK), item("z"), item("anew", list_id=2)
+    assert [html for _, html in read(*body, numbering=numbering)] == [
+        '<ol><li value="7">x<ol><li value="1" type="a">y</li></ol></li></ol>',
+        '<ol><li value="8">z</li><li value="1">anew</li></ol>',
+    ]
+
+
+def test_a_text_box_stays_on_its_page(read):
+    box = f"<w:r><w:pict><w:txbxContent>{paragraph('margin')}</w:txbxContent></w:pict></w:r>"
+    expected = [(None, "<p>one</p><p>margin</p>"), (None, "<p>two</p>")]
+    assert read(paragraph(box, "one", BREAK, "two")) == expected
+    assert read(paragraph("one", BREAK, box), paragraph("two")) == expected
+
+
+def test_a_page_that_was_moved_leaves_no_break_behind(read):
+    mark = "<w:pageBreakBefore/><w:rPr><w:moveFrom/></w:rPr>"
+    gone = paragraph(f"<w:moveFrom>{run('two')}</w:moveFrom>", properties=mark)
+    moved = paragraph(f"<w:moveTo>{run('two')}</w:moveTo>", properties="<w:pageBreakBefore/>")
+    sections = read(paragraph("one"), gone, paragraph("more"), moved)
+    assert [html for _, html in sections] == ["<p>one</p><p>more</p>", "<p>two</p>"]
+
+
+def test_libreoffices_break_before_a_table_counts_once(read):
+    cell = paragraph(BREAK, "two", properties="<w:pageBreakBefore/>")
+    assert len(read(paragraph("one"), f"<w:tbl><w:tr><w:tc>{cell}</w:tc></w:tr></w:tbl>")) == 2
+
+
 def test_a_footnote_and_a_table_stay_with_their_page(read):
     cell = f'<w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>{paragraph("casks")}</w:tc>'
     note = paragraph("Lost.", run("!", "<w:vanish/>"))

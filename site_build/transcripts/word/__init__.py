@@ -11,14 +11,13 @@ from xml.parsers.expat import ExpatError
 import mammoth
 
 from site_build.transcripts.records import TranscriptError
-from site_build.transcripts.word_xml import Styles, prepare_text, slim_styles
+from site_build.transcripts.word.lists import mark_numbers, number_items
+from site_build.transcripts.word.styles import Styles, slim_styles
+from site_build.transcripts.word.text import prepare_text
 
 _STYLE_MAP = """
 u => u
 small-caps => small-caps
-r[style-name='Emphasis'] => em
-r[style-name='Intense Emphasis'] => em
-r[style-name='Subtle Emphasis'] => em
 p[style-name='Title'] => h1:fresh
 p[style-name='Quote'] => blockquote > p:fresh
 br[type='column'] => br
@@ -39,7 +38,9 @@ def word_tree(path: Path, largest_mb: int) -> Element:
                 include_embedded_style_map=False,
                 convert_image=lambda image: [],
             )
-            return fromstring(f"<div>{converted.value}</div>")
+            tree = fromstring(f"<div>{converted.value}</div>")
+            number_items(tree)
+            return tree
         except _DAMAGE + _MISSING as error:
             raise TranscriptError(
                 "it is damaged, has a password, or is not a Word document. "
@@ -54,7 +55,8 @@ def _prepared(archive: zipfile.ZipFile, largest_mb: int) -> io.BytesIO:
         raise TranscriptError(f"it holds over {largest_mb} MB of text. Divide the document.")
     parts = {entry.filename: archive.read(entry) for entry in entries}
 
-    styles = Styles()
+    styles: Styles = {}
+    numbering = fromstring(parts.get("word/numbering.xml", "<none/>"))
     # Word for the web numbers its parts, as in word/document2.xml.
     for name in filter(re.compile(r"word/styles\d*\.xml").fullmatch, parts):
         root = fromstring(parts[name])
@@ -64,6 +66,7 @@ def _prepared(archive: zipfile.ZipFile, largest_mb: int) -> io.BytesIO:
         if name.startswith(("word/document", "word/footnotes", "word/endnotes")):
             root = fromstring(parts[name])
             prepare_text(root, styles)
+            mark_numbers(root, numbering, styles)
             parts[name] = tostring(root, "utf-8")
 
     copy = io.BytesIO()
