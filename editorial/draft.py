@@ -1,6 +1,5 @@
 """Changes to one document's pins and settings, gathered and then saved in one step."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +18,7 @@ from editorial.statements import Keys
 MODEL_LABEL = "model-labelled"
 """How the comment on a model's pin begins."""
 
-_MODEL_COMMENT = re.compile(rf"# {MODEL_LABEL} by \S+\s*")
+_MODEL_COMMENT = rf"{MODEL_LABEL} by [^\s;]+"
 
 
 class Draft:
@@ -55,11 +54,11 @@ class Draft:
 
     def unpin(self, pages: str) -> bool:
         """Remove the pin on just these pages, and say whether there was one."""
-        doomed = [entry for entry in self._entries("pins") if fold(entry.pages) == fold(pages)]
         try:
-            doomed += [entry for entry in self._same("pins", pages) if entry not in doomed]
-        except Mistake:
-            if not doomed:  # Otherwise it is a pin whose scan has gone.
+            doomed = self._same("pins", pages)
+        except Mistake:  # It may be a pin whose scan has gone.
+            doomed = [entry for entry in self._entries("pins") if fold(entry.pages) == fold(pages)]
+            if not doomed:
                 raise
         for entry in doomed:
             self._set(rewriting.remove(self._without_model_comment(entry), entry.keys))
@@ -74,8 +73,8 @@ class Draft:
         if name in kept:
             return
         table = self._editorial.source.parse().get("documents", {}).get(keys[1], {})
-        if isinstance(table.get("keep"), list) and rewriting.has_line(self._text, keys):
-            self._set(rewriting.append(self._text, keys, name))
+        if isinstance(table.get("keep"), list):
+            self._set(rewriting.add_item(self._text, keys, name))
         else:
             self._set(rewriting.put(self._text, keys, [*kept, name]))
 
@@ -89,14 +88,15 @@ class Draft:
         if selection.is_range:
             for entry, theirs in list(self._selections(kind)):
                 if theirs.is_range and entry not in same and entry.value != value:
-                    self._trim(entry, theirs.numbers, set(selection.numbers))
+                    self._trim(entry, theirs, set(selection.numbers))
         for entry in same:
             self._set(rewriting.put(self._without_model_comment(entry), entry.keys, value, why))
         if not same:
             keys = (*self._keys(kind), self._name(pages, selection))
             self._set(rewriting.put(self._text, keys, value, why))
 
-    def _trim(self, entry: Entry, numbers: Sequence[int], taken: set[int]) -> None:
+    def _trim(self, entry: Entry, held: Selection, taken: set[int]) -> None:
+        numbers = held.numbers
         if not (lost := [number for number in numbers if number in taken]):
             return
         self._set(rewriting.remove(self._text, entry.keys))
@@ -104,7 +104,7 @@ class Draft:
         between = [n for n in numbers if lost[0] < n < lost[-1] and n not in taken]
         after = [number for number in numbers if number > lost[-1]]
         for rest in filter(None, (before, between, after)):
-            keys = (*entry.keys[:3], self.range_name(rest))
+            keys = (*entry.keys[:3], self._matcher.range_name(rest, by_number=held.by_number))
             self._set(rewriting.put(self._text, keys, entry.value))
 
     def _select(self, pages: str) -> Selection:
@@ -116,7 +116,9 @@ class Draft:
     def _name(self, pages: str, selection: Selection) -> str:
         if not selection.is_range:
             return self._matcher.pin_name(selection.numbers[0])
-        return self.range_name(selection.numbers) if selection.by_number else values.name(pages)
+        if selection.by_number:
+            return self._matcher.range_name(selection.numbers, by_number=True)
+        return values.name(pages)
 
     def _same(self, kind: str, pages: str) -> list[Entry]:
         ours = self._select(pages)
@@ -149,7 +151,7 @@ class Draft:
 
     def _without_model_comment(self, entry: Entry) -> str:
         """A pin that a person has set again is no longer the model's."""
-        return rewriting.drop_comment(self._text, entry.keys, _MODEL_COMMENT.fullmatch)
+        return rewriting.drop_remark(self._text, entry.keys, _MODEL_COMMENT)
 
     @property
     def _text(self) -> str:

@@ -98,14 +98,19 @@ class Matcher:
 
     def pin_name(self, number: int) -> str:
         scan, index = self.places[number - 1]
-        return str(number) if scan.is_pdf else scan.page_name(index)
+        # A backslash is read as a slash, and a control character as a backslash gone wrong.
+        can_be_typed = not re.search(r"[\\\x00-\x1f]", scan.name)
+        return scan.page_name(index) if can_be_typed and not scan.is_pdf else str(number)
 
-    def range_name(self, numbers: Sequence[int]) -> str:
-        """Spell consecutive numbers, or every other one, as a range."""
+    def range_name(self, numbers: Sequence[int], *, by_number: bool = False) -> str:
+        """Spell consecutive numbers, or every other one, as a range: by file name if it can be."""
+        every_other = len(numbers) > 1 and numbers[1] - numbers[0] == 2
+        ends = self.pin_name(numbers[0]), self.pin_name(numbers[-1])
+        if not (by_number or every_other or any(map(str.isdecimal, ends))):
+            return "-".join(ends)
         span = f"{numbers[0]}-{numbers[-1]}"
         if self._named(span):  # Spreads are often filed as 12-13.jpg.
             span = span.replace("-", " - ")
-        every_other = len(numbers) > 1 and numbers[1] - numbers[0] == 2
         return f"{span} {('even', 'odd')[numbers[0] % 2]}" if every_other else span
 
     def _single(self, text: str) -> Selection | None:

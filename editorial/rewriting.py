@@ -4,6 +4,7 @@ tomlkit changes the inside of a list or inline table. It does not place new line
 put them under the comment that introduces the next table.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -19,24 +20,31 @@ def put(text: str, keys: Keys, value: object, comment: str = "") -> str:
     typed = tomlkit.item(value).as_string()
     if not (statement := _assignment(found, keys)):
         return _add(found, keys, typed + _remark("", comment))
-    if inner := keys[len(statement.keys) :]:
+    if statement.keys != keys:
 
         def set_inside(table: Any) -> None:
-            for part in inner[:-1]:
+            *tables, last = keys[len(statement.keys) :]
+            for part in tables:
                 table = table.setdefault(part, tomlkit.inline_table())
-            table[inner[-1]] = value
+            table[last] = value
 
-        typed, comment = _changed(statement, set_inside), comment and f"{keys[-1]}: {comment}"
+        typed = _changed(statement, set_inside)
+        comment = comment and _subject(statement, keys) + comment
     return _replace(found, statement, _with_value(statement, typed, comment))
 
 
-def append(text: str, keys: Keys, item: str) -> str:
-    """Add to the list at `keys`, which has its own line and may have comments inside."""
+def add_item(text: str, keys: Keys, item: str) -> str:
+    """Add to the list at `keys`, which may have comments inside."""
     found = list(statements(text))
     statement = _assignment(found, keys)
     assert statement is not None
-    typed = _changed(statement, lambda items: items.append(item))
-    return _replace(found, statement, _with_value(statement, typed))
+
+    def add_inside(items: Any) -> None:
+        for part in keys[len(statement.keys) :]:
+            items = items[part]
+        items.insert(0, item)  # At the end, tomlkit loses the comma before a line of comment.
+
+    return _replace(found, statement, _with_value(statement, _changed(statement, add_inside)))
 
 
 def remove(text: str, keys: Keys) -> str:
@@ -44,30 +52,36 @@ def remove(text: str, keys: Keys) -> str:
     found = list(statements(text))
     statement = _assignment(found, keys)
     assert statement is not None
-    inner = keys[len(statement.keys) :]
-    if not inner:
-        return _replace(found, statement, f"# {statement.text}" if statement.comment else "")
+    if statement.keys == keys:
+        kept = re.sub(r"(?m)^(?!\Z)", "# ", statement.text) if statement.comment else ""
+        return _replace(found, statement, kept)
 
-    def remove_inside(table: Any) -> None:
-        for part in inner[:-1]:
-            table = table[part]
-        del table[inner[-1]]
+    def remove_inside(table: Any, at: int = len(statement.keys)) -> None:
+        if keys[at + 1 :]:
+            remove_inside(table[keys[at]], at + 1)
+        # An unquoted 0012.jpg is two keys, and the first must not stay as an empty table.
+        if not (keys[at + 1 :] and table[keys[at]]):
+            del table[keys[at]]
 
     return _replace(found, statement, _with_value(statement, _changed(statement, remove_inside)))
 
 
-def drop_comment(text: str, keys: Keys, is_stale: Callable[[str], object]) -> str:
+def drop_remark(text: str, keys: Keys, pattern: str) -> str:
+    """Take back a comment that `put` made for `keys`, and leave the rest of the line's."""
     found = list(statements(text))
     statement = _assignment(found, keys)
-    if not (statement and is_stale(statement.comment)):
+    assert statement is not None
+    remark = re.escape(_subject(statement, keys)) + pattern
+    rest = re.sub(rf"; {remark}(?=;|\s*$)|(?<=^# ){remark}(?:; |\s*$)", "", statement.comment)
+    if rest == statement.comment:
         return text
     before, _, end = statement.text.rpartition(statement.comment)
-    return _replace(found, statement, before.rstrip() + end)
+    return _replace(found, statement, (before.rstrip() if rest == "# " else before + rest) + end)
 
 
-def has_line(text: str, keys: Keys) -> bool:
-    statement = _assignment(list(statements(text)), keys)
-    return statement is not None and statement.keys == keys
+def _subject(statement: Statement, keys: Keys) -> str:
+    """An inline table has one comment for all its keys, so a remark there names its own."""
+    return "" if statement.keys == keys else f"{keys[-1]}: "
 
 
 def _assignment(found: list[Statement], keys: Keys) -> Statement | None:

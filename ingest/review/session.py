@@ -97,10 +97,7 @@ class Session:
                 return [number]
             if run[0].pin != turn:
                 draft.unpin(page)  # Its own pin would beat the range.
-            by_number = draft.range_name([each.number for each in run])
-            by_name = f"{page}-{run[-1].name}"
-            has_names = scope == "following" and not page.isdecimal()
-            draft.pin(by_name if has_names else by_number, turn, note)
+            draft.pin(draft.range_name([each.number for each in run]), turn, note)
             pins = {each.number: each.pin for each in draft.document().pages}
             return [each.number for each in run if pins[each.number] == turn]
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from editorial import Draft, EditorialError, load, resolve, starter
+from editorial import Draft, EditorialError, Scan, load, resolve, starter
 from tests.editorial.projects import ARCHIVE, pins, write
 
 FILE = """\
@@ -59,16 +59,44 @@ def test_a_pin_whose_scan_is_gone_can_be_removed(tmp_path):
     assert edited(tmp_path, text, lambda draft: draft.unpin("gone.jpg")) == text[:23]
 
 
+def test_removing_a_pin_spares_a_scan_that_differs_only_in_case(tmp_path):
+    path = write(tmp_path, '[documents.brief.pins]\n"A.jpg" = 90\n"a.jpg" = 180\n')
+    draft = Draft(path, {"brief": [Scan("A.jpg"), Scan("a.jpg")]}, "brief")
+    draft.unpin("a.jpg")
+    assert pins(draft.document()) == {1: 90}
+
+
+def test_what_is_left_of_a_range_of_names_stays_with_its_scans(tmp_path):
+    text = '[documents.brief.pins]\n"0001.jpg-0009.jpg" = 90\n'
+    after = edited(tmp_path, text, lambda draft: draft.pin("5-9", 0))
+    assert after.endswith(']\n"0001.jpg-0004.jpg" = 90\n"5-9" = 0\n')
+
+
 def test_a_models_pin_becomes_the_persons_who_sets_it(tmp_path):
     text = "[documents.brief.pins]\n3 = 90  # model-labelled by some/model-1\n"
     assert edited(tmp_path, text, lambda draft: draft.pin("3", 0)).endswith("\n3 = 0\n")
+
+
+def test_a_models_label_leaves_the_comment_of_an_inline_table(tmp_path):
+    text = "[documents.brief]\npins = { 2 = 0 }  # mine\n"
+    text = edited(tmp_path, text, lambda draft: draft.pin("3", 90, "model-labelled by m"))
+    assert text.endswith("# mine; 0003.jpg: model-labelled by m\n")
+    assert edited(tmp_path, text, lambda draft: draft.pin("3", 0)).endswith("}  # mine\n")
+
+
+@pytest.mark.parametrize("name", [" a.jpg", "a\\b.jpg", "a\tb.jpg", 'a"#.jpg', "1-2.jpg"])
+def test_a_pin_is_found_again_whatever_its_scan_is_called(tmp_path, name):
+    archive = {"brief": [Scan(name), Scan("z.jpg")]}
+    draft = Draft(write(tmp_path, ""), archive, "brief")
+    draft.pin("1", 90)
+    assert pins(draft.document()) == {1: 90}
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_page_joins_the_keep_list_among_its_comments(tmp_path, newline):
     text = '[documents.brief]\nkeep = [\n    "0001.jpg", # pencil\n]\n'
     after = edited(tmp_path, text.replace("\n", newline), lambda draft: draft.keep("2"))
-    assert after == text.replace("pencil\n", 'pencil\n    "0002.jpg",\n').replace("\n", newline)
+    assert after == text.replace("[\n", '[\n    "0002.jpg",\n').replace("\n", newline)
 
 
 def test_a_change_made_meanwhile_is_not_overwritten(tmp_path):
@@ -100,6 +128,8 @@ LAYOUTS = [
     "[documents]\nbrief = { title = 'x' }  # a\nledger.title = 'y'",
     "[documents]\nbrief.title = 'x'  # a\nledger.title = 'y'\n# b\n[site]",
     "[documents.brief.pins]\n2 = 0\n[documents.ledger]\n# a\n[documents.brief]\nturn = 90",
+    "[documents]\nbrief = { pins = { 0001.jpg = 90 }, keep = [ # a\n 9 # b\n # c\n] } # d",
+    "[documents.brief.pins]\n1 = '''\n90'''  # a",
 ]
 STEP = st.tuples(
     st.sampled_from(["page", "", " even", " odd", "unpin", "turn", "keep"]),
