@@ -119,6 +119,12 @@ def test_the_site_reads_without_javascript(visit):
     expect(tab.locator(".transcript")).to_contain_text("trap")
 
 
+def test_a_long_title_does_not_widen_a_phone_page(visit):
+    tab = visit("documents/brief/0001.html", **PHONE)
+    tab.locator("h1 bdi").evaluate("title => title.textContent = 'A long title '.repeat(20)")
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+
+
 @pytest.mark.parametrize(
     "path", ["documents/brief/0001.html", "ar/index.html", "ar/documents/sijill/0002.html"]
 )

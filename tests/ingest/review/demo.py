@@ -5,7 +5,7 @@ import shutil
 import tomllib
 
 import ingest
-from tests.ingest.archives import DEMO, run
+from tests.ingest.archives import DEMO
 
 UNSURE = "wrappers/0002.jpg"
 
@@ -14,10 +14,7 @@ UNSURE = "wrappers/0002.jpg"
 def _built(base):
     project = base / "built-demo"
     shutil.copytree(DEMO, project, ignore=shutil.ignore_patterns("site", "report", ".ingest"))
-    # Whatever else a retrained detector may doubt, these tests are about the one page.
-    for page in ingest.build(project, jobs=1).pages:
-        if page.unsure and page.source != UNSURE:
-            run("pin", project, "--document", page.document, "--page", page.name, "--turn", 0)
+    ingest.build(project, jobs=1)
     return project
 
 
