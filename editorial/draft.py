@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -45,9 +46,19 @@ class Draft:
     def range_name(self, numbers: Sequence[int]) -> str:
         return self._matcher.range_name(numbers)
 
-    def pin(self, pages: str, turn: object, why: str = "") -> None:
-        """Pin a page or a range. A range takes its pages out of any older range."""
-        self._put("pins", pages, values.turn(turn), why)
+    def pin(self, pages: str, turn: object, why: str = "") -> list[int]:
+        """Pin a page or a range. A range takes its pages out of any older range.
+
+        Returns the numbers of the pages in it that keep another turn, by a pin of their own.
+        """
+        degrees, numbers = values.turn(turn), self.numbers(pages)
+        self._put("pins", pages, degrees, why)
+        own = (
+            theirs.numbers
+            for entry, theirs in self._selections("pins")
+            if not theirs.is_range and entry.value != degrees
+        )
+        return sorted(set(numbers).intersection(chain.from_iterable(own)))
 
     def cut(self, pages: str, cut: float | Literal[False]) -> None:
         self._put("cuts", pages, values.cut(cut), "")

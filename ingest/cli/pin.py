@@ -27,9 +27,10 @@ def pin(project: Path, document: str, page: str, turn: str | None, why: str, rem
         folders = last_build(project)[0]
     except IngestError:
         folders = Project.at(project)
+    spared: list[int] = []
     with drafting(folders, current_scans(folders), document) as draft:
         if not remove:
-            draft.pin(page, turn, why)
+            spared = draft.pin(page, turn, why)
         elif not draft.unpin(page):
             raise IngestError(
                 f'{folders.editorial}: "{page}" has no pin of its own. To remove a range, give it '
@@ -38,6 +39,8 @@ def pin(project: Path, document: str, page: str, turn: str | None, why: str, rem
         changes = _changed_lines(draft.save())
     for line in changes:
         click.echo(plain(line))
+    if spared:
+        click.echo(f"Pages whose own pin beats this range: {', '.join(map(str, spared))}.")
     click.echo("Run `ingest build` to apply it." if changes else "It is pinned so already.")
 
 

@@ -97,9 +97,9 @@ class Session:
                 return [number]
             if run[0].pin != turn:
                 draft.unpin(page)  # Its own pin would beat the range.
-            draft.pin(draft.range_name([each.number for each in run]), turn, note)
-            pins = {each.number: each.pin for each in draft.document().pages}
-            return [each.number for each in run if pins[each.number] == turn]
+            numbers = [each.number for each in run]
+            spared = draft.pin(draft.range_name(numbers), turn, note)
+            return [each for each in numbers if each not in spared]
 
     def settle_document(self, document: str, turn: int) -> None:
         with self._editing(document, self.built.scans) as draft:

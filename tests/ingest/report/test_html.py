@@ -79,6 +79,7 @@ def test_names_stay_text_and_their_pin_lines_are_valid_toml():
 def test_turning_a_document_over_offers_pins_for_the_pages_that_lie_otherwise():
     report = report_of(page(1, turn=180), page(2), page(3, turn=90), over=True)
     assert '"0002.jpg" = 0\n"0003.jpg" = 90' in to_paste(files(report)["index.html"])
+    assert "a question below needs your answer" in files(report)["index.html"]
 
 
 def test_a_long_report_is_cut_into_linked_pages_that_miss_nothing():

@@ -33,6 +33,12 @@ def test_a_pin_that_stops_the_build_can_be_removed(tmp_path):
     assert table(tmp_path, "reel") == {}
 
 
+def test_a_range_names_the_pages_that_it_does_not_turn(tmp_path):
+    reel(tmp_path)
+    configure(tmp_path, "[documents.reel.pins]\n1 = 90\n2 = 180\n")
+    assert "own pin beats this range: 2." in pin(tmp_path, "1-3", "--turn", 90).stdout
+
+
 def test_pins_made_at_the_same_moment_are_all_kept(tmp_path):
     reel(tmp_path)
     with ThreadPoolExecutor() as threads:
