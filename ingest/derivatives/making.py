@@ -15,7 +15,7 @@ from ingest.derivatives.shaping import cutouts, shaped
 from ingest.scans.decoding import decode
 from ingest.scans.facts import ScanPage
 from ingest.scans.picture import Picture
-from ingest.scans.resampling import Pixels, fitted, resized, size_of
+from ingest.scans.resampling import Pixels, fitted, refined, resized, size_of
 from orientation.reading import Turn
 from orientation.turning import turned
 from site_build.catalogue import Transform
@@ -69,7 +69,7 @@ def _images(leaf: Leaf, pixels: Pixels) -> Iterator[tuple[str, Pixels]]:
     """Each size comes from the one before."""
     image_tags = leaf.image_tags()
     for name, size in leaf.sizes.items():
-        pixels = resized(pixels, size)
+        pixels = refined(pixels, size)
         if name in image_tags:
             yield image_tags[name], pixels
 

@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 Size = tuple[int, int]
 """Width, then height."""
+Extent = tuple[float, float]
 
 cv2.setNumThreads(1)
 
 # Against a Lanczos reference, bilinear reduction is visibly soft below this ratio; above it, it is
 # as faithful as bicubic and makes smaller files.
 _BICUBIC_BELOW = 1.5
+
+# With this much blur before it, a bicubic reduction comes closest to Lanczos at the same file size.
+_BLUR_PER_RATIO = 0.325
 
 
 def size_of(pixels: Pixels) -> Size:
@@ -32,25 +36,49 @@ def spare_halvings(full: Size, wanted: Size) -> int:
     return max(0, min(full[0] // wanted[0], full[1] // wanted[1]).bit_length() - 1)
 
 
-def resized(pixels: Pixels, size: Size, extent: tuple[float, float] | None = None) -> Pixels:
+def resized(pixels: Pixels, size: Size, extent: Extent | None = None) -> Pixels:
     """Resample to `size`, by halving while that is possible and interpolating the rest.
 
     `extent` is how many of `pixels` the picture covers. A decoder that halves 4467 columns returns
     2234, of which the last is half padding, and stretching all 2234 would shift every stroke.
     """
-    width, height = extent or size_of(pixels)
-    while width > 2.02 * size[0] and height > 2.02 * size[1]:
-        pixels = cast(
-            Pixels, cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        )
-        width, height = width / 2, height / 2
+    pixels, extent = _halved(pixels, size, extent or size_of(pixels))
+    ratio = max(extent[0] / size[0], extent[1] / size[1])
+    if ratio > 2.1:  # One axis only: the scan's resolutions differ.
+        return _interpolated(pixels, size, extent, cv2.INTER_AREA)
+    method = cv2.INTER_CUBIC if ratio < _BICUBIC_BELOW else cv2.INTER_LINEAR
+    return _interpolated(pixels, size, extent, method)
+
+
+def refined(pixels: Pixels, size: Size) -> Pixels:
+    """As `resized`, with more care against aliasing.
+
+    In the smaller sizes, lines of writing are a few pixels apart and the care costs little.
+    """
+    ratio = max(pixels.shape) / max(size)
+    if ratio < 1.9:
+        return resized(pixels, size)
+    if ratio < 2.1:
+        # Just off a half, interpolation drifts in and out of step with the pixels.
+        return _interpolated(pixels, size, size_of(pixels), cv2.INTER_AREA)
+    pixels, extent = _halved(pixels, size, size_of(pixels))
+    blur = _BLUR_PER_RATIO * max(extent) / max(size)
+    softened = cast(Pixels, cv2.GaussianBlur(pixels, (3, 3), blur))
+    return _interpolated(softened, size, extent, cv2.INTER_CUBIC)
+
+
+def _halved(pixels: Pixels, size: Size, extent: Extent) -> tuple[Pixels, Extent]:
+    while extent[0] > 2.02 * size[0] and extent[1] > 2.02 * size[1]:
+        half = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        pixels, extent = cast(Pixels, half), (extent[0] / 2, extent[1] / 2)
+    return pixels, extent
+
+
+def _interpolated(pixels: Pixels, size: Size, extent: Extent, method: int) -> Pixels:
     if size_of(pixels) == size:
         return pixels
-    ratio = max(width / size[0], height / size[1])
-    method = cv2.INTER_CUBIC if ratio < _BICUBIC_BELOW else cv2.INTER_LINEAR
-    if ratio > 2.1:  # One axis only: the scan's resolutions differ.
-        method = cv2.INTER_AREA
-    scaled = cv2.resize(pixels, None, fx=size[0] / width, fy=size[1] / height, interpolation=method)
+    across, down = size[0] / extent[0], size[1] / extent[1]
+    scaled = cv2.resize(pixels, None, fx=across, fy=down, interpolation=method)
     scaled = scaled[: size[1], : size[0]]
     short_x, short_y = size[0] - scaled.shape[1], size[1] - scaled.shape[0]
     if short_x or short_y:
