@@ -9,6 +9,7 @@ from editorial.documents import Document, assemble
 from editorial.errors import Mistake, did_you_mean
 from editorial.pages import Scan, fold
 from editorial.settings import GEOMETRY, Editorial, Entry
+from editorial.snippets import header
 
 # A folder with scans of its own is a document. Its turn or date says nothing of those below it.
 _PASSED_BY_DOCUMENTS = ("language", "rights")
@@ -30,6 +31,7 @@ def resolve(editorial: Editorial, documents: Mapping[str, Sequence[Scan]]) -> di
         guards = [*_folders_above(document_id), document_id]
         if document_id.lower().endswith(".pdf"):
             guards.append(document_id[: -len(".pdf")])
+            _check_namesake(editorial, guards[-1], document_id, documents)
         publish = all(settings[guard].get("publish", True) for guard in guards)
         own = inherited | settings[document_id] | {"publish": publish}
         resolved[document_id] = assemble(
@@ -59,6 +61,23 @@ class Names:
                 raise Mistake(f'"{typed}" matches no document or folder. {remedy}')
             case names:
                 raise Mistake(f'"{typed}" could be {" or ".join(names)}. Write the exact name.')
+
+
+def _check_namesake(
+    editorial: Editorial, folder: str, pdf: str, documents: Collection[str]
+) -> None:
+    """A folder that gains scans takes over the id of a PDF of its name, and so its settings."""
+    if folder not in documents:
+        return
+    names = Names(documents)
+    tables = {names.find(table.name): table for table in editorial.tables}
+    table = tables.get(folder)
+    if table and pdf not in tables and table.settings.keys() & {"turn", "transcript", "rights"}:
+        with editorial.source.at(("documents", table.name)):
+            raise Mistake(
+                f'"{folder}" is both a folder and a PDF, and this table would go to the folder. '
+                f"Add a table {header(('documents', pdf))}, even an empty one, for the PDF."
+            )
 
 
 def _folders_above(document_id: str) -> list[str]:

@@ -46,6 +46,8 @@ class Page:
     skew: float = 0.0
     """The tilt that was taken out, in degrees."""
     tiles: Tiles | None = None
+    scan_pages: int = 1
+    """How many pages its scan's file has."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,6 +105,7 @@ def _entries(settled: SettledPage, document: str) -> list[Entry]:
             half=leaf.half,
             skew=leaf.skew,
             tiles=tiles,
+            scan_pages=scan.pages,
         )
         entries.append(Entry(settled, leaf, page))
     return entries[::-1] if planned.document.reading == "rtl" else entries

@@ -58,6 +58,9 @@ class LastSite:
                 pages[page.source][0].append(page)
         return dict(pages)
 
+    def page_count(self, scan: str) -> int:
+        return next((halves[0].scan_pages for halves in self.pages.get(scan, {}).values()), 1)
+
 
 @dataclass(frozen=True, slots=True)
 class Inventory:
@@ -153,7 +156,7 @@ def _survey(
             scans[source] = surveyed(source, outcome)
             continue
         last = last_facts.get(source)
-        pages = last.pages if last else 1 + max(last_site.pages.get(source, [0]))
+        pages = last.pages if last else last_site.page_count(source)
         is_pdf = last.format == "PDF" if last else formats.is_pdf(project.raw / source)
         scans[source] = Scan(source, signatures[source], None, str(outcome), pages, is_pdf)
     return scans

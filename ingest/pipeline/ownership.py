@@ -58,7 +58,9 @@ def _recognised(folder: Path) -> set[str]:
 
 def _is_marked(file: Path, path: str) -> bool:
     """A copy that somebody keeps in a folder of their own is theirs."""
-    if not re.fullmatch(r"(index|(images|tiles|documents|search)/.*)\.(jpg|html)", path):
+    if not re.fullmatch(
+        r"(index|[a-z]+(-\w+)?-\d+|(images|tiles|documents|search)/.*)\.(jpg|html)", path
+    ):
         return False
     with file.open("rb") as opened:
         return _OUR_MARK.search(opened.read(1024)) is not None

@@ -1,5 +1,6 @@
 """The report of one build, field for field as `ingest report --json` prints it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ingest.errors import Status
@@ -52,6 +53,14 @@ class PageReport:
     def disputed(self) -> bool:
         """The detector is sure that this page's pin is wrong."""
         return self.basis == "pin" and self.reading.sure and self.reading.turn != self.turn
+
+
+def exceptions(pages: Iterable[PageReport]) -> list[PageReport]:
+    """The pages of a document turned over by its vote that were sure not to follow it.
+
+    Setting the document's `turn` would turn these too, so they need pins of their own.
+    """
+    return [p for p in pages if p.turn != 180 and p.basis != "pin" and not p.unsure]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,12 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import click
 
-from editorial.snippets import table_header
-from ingest.report.model import DocumentReport, PageReport, Report, Summary
+from editorial.snippets import pin_line, table_header
+from ingest.report.model import DocumentReport, PageReport, Report, Summary, exceptions
 from orientation.settling import Vote
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -30,7 +30,9 @@ def as_text(report: Report) -> str:
     for page in pages:
         by_document[page.document].append(page)
     parts = [
-        _part("Turned upside down as a whole: please check", "red", _turned_over(report)),
+        _part(
+            "Turned upside down as a whole: please check", "red", _turned_over(report, by_document)
+        ),
         _part(
             "Documents",
             None,
@@ -65,11 +67,14 @@ def _part(heading: str, colour: str | None, lines: Iterable[str]) -> str:
     return body and click.style(heading, fg=colour, bold=True) + body
 
 
-def _turned_over(report: Report) -> Iterator[str]:
+def _turned_over(report: Report, pages: Mapping[str, Sequence[PageReport]]) -> Iterator[str]:
     for document in (document for document in report.documents if document.awaits_review):
         yield f"{document.id}: if that is right, say so with these lines; if not, with turn = 0"
         yield f"  {table_header(document.id, '')}"
         yield "  turn = 180"
+        if others := exceptions(pages[document.id]):
+            yield f"  {table_header(document.id)}"
+            yield from (f"  {pin_line(page.name, page.turn)}" for page in others)
 
 
 def _document(document: DocumentReport, pages: Sequence[PageReport]) -> Iterator[str]:

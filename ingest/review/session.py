@@ -12,8 +12,8 @@ from ingest.errors import IngestError
 from ingest.files import signature
 from ingest.project import Project
 from ingest.report.html import bundles
-from ingest.report.html.leaves import Leaf, exceptions, leaves
-from ingest.report.model import Report
+from ingest.report.html.leaves import Leaf, leaves
+from ingest.report.model import Report, exceptions
 from ingest.review.pinning import Scans, current_scans, drafting, editing_lock
 from site_build.bundle import Bundle, SiteError
 
@@ -104,7 +104,7 @@ class Session:
     def settle_document(self, document: str, turn: int) -> None:
         with self._editing(document, self.built.scans) as draft:
             pinned = {page.name for page in draft.document().pages if page.pin is not None}
-            for page in exceptions(self.built.leaves.get(document, ())):
+            for page in exceptions(leaf.page for leaf in self.built.leaves.get(document, ())):
                 if page.turn != turn and page.name not in pinned:
                     draft.pin(page.name, page.turn, "lies otherwise than its document")
             draft.set_turn(turn)

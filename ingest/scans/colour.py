@@ -26,9 +26,9 @@ def to_srgb(pixels: Pixels, profile: bytes | None) -> Pixels:
     return convert(pixels) if convert else pixels
 
 
-def from_inks(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """A CMYK image in sRGB."""
-    transform = _transform(profile, "CMYK") if profile else None
+def in_rgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    """The profile is applied only to CMYK, for which `to_srgb` would come too late."""
+    transform = _transform(profile, "CMYK") if profile and image.mode == "CMYK" else None
     return transform.apply(image) if transform else image.convert("RGB")
 
 

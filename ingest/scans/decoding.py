@@ -18,6 +18,10 @@ def decode(page: ScanPage, long_side: int | None = READING_SIDE) -> Picture:
             from ingest.scans.pdf_page import decode_pdf
 
             return decode_pdf(page, long_side)
+        if page.facts.format == "TIFF":
+            from ingest.scans.tiff import decode_tiff
+
+            return decode_tiff(page, long_side)
         return decode_raster(page, long_side)
 
 

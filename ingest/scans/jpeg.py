@@ -1,5 +1,6 @@
 """Decodes JPEG data straight into an array, in draft mode."""
 
+import re
 from typing import cast
 
 import simplejpeg
@@ -7,7 +8,8 @@ import simplejpeg
 from ingest.errors import CUT_SHORT, ScanError
 from ingest.scans.resampling import Pixels, Size, resized, spare_halvings
 
-_START_OF_SCAN, _END_OF_IMAGE = b"\xff\xda", b"\xff\xd9"
+_START_OF_SCAN, _END_OF_IMAGE = 0xDA, b"\xff\xd9"
+_SEGMENT = re.compile(rb"\xff([^\0\xff])(..)", re.DOTALL)
 _SPACES = {"Gray": "GRAY", "CMYK": "CMYK", "YCCK": "CMYK"}
 _MOST_HALVINGS = 3
 _LOST_PIXELS = ("premature end", "bad huffman code", "bad arithmetic code", "instead of rst")
@@ -34,7 +36,7 @@ def decode_jpeg(data: bytes, size: Size) -> Pixels | None:
         )
     except (ValueError, KeyError) as warning:
         # libjpeg only warns where it has filled in grey, and Pillow would pass that over.
-        if data.rfind(_END_OF_IMAGE) <= data.rfind(_START_OF_SCAN):
+        if not _has_an_end(data):
             raise ScanError(CUT_SHORT) from None
         if any(sign in str(warning).lower() for sign in _LOST_PIXELS):
             raise ScanError("the file is damaged: part of the picture is missing") from None
@@ -45,3 +47,13 @@ def decode_jpeg(data: bytes, size: Size) -> Pixels | None:
     drafted = min(pixels.shape[:2]) > 8
     extent = (width / divisor, height / divisor) if drafted else None
     return resized(cast(Pixels, pixels[..., 0] if space == "Gray" else pixels), size, extent)
+
+
+def _has_an_end(data: bytes) -> bool:
+    """Of its own: a thumbnail before the pixels has one too."""
+    at = 2
+    while segment := _SEGMENT.search(data, at):
+        if segment[1][0] == _START_OF_SCAN:
+            return data.find(_END_OF_IMAGE, segment.end()) >= 0
+        at = segment.start(2) + int.from_bytes(segment[2])
+    return False

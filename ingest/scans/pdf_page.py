@@ -1,6 +1,5 @@
 """Decodes one page of a PDF, at the resolution of the scan that it holds."""
 
-import ctypes
 import math
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,12 +10,11 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from ingest.affine import UNDO_TURN, Affine
-from ingest.scans import colour, formats
+from ingest.scans import formats, pdf_image
 from ingest.scans.facts import ScanPage
-from ingest.scans.jpeg import check_whole, decode_jpeg
 from ingest.scans.pdf_file import open_pdf
 from ingest.scans.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
-from ingest.scans.resampling import Pixels, Size, fitted, resized
+from ingest.scans.resampling import Pixels, Size, fitted
 
 _FIRST_LOOK_DPI, _FIRST_LOOK_SIDES = 75, (800, 2000)
 _DRAWN_DPI, _DRAWN_SIDES = 300, (2400, 10_000)
@@ -28,12 +26,6 @@ _MOST_OF_A_PAGE = 0.5
 
 _PAGES_PER_OPENING = 100
 """PDFium keeps every stream that it has read until the file is closed."""
-
-_PLAIN_SPACES = (
-    raw.FPDF_COLORSPACE_DEVICEGRAY,
-    raw.FPDF_COLORSPACE_DEVICERGB,
-    raw.FPDF_COLORSPACE_ICCBASED,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,17 +65,17 @@ def _decode(page: pdfium.PdfPage, plain_images: bool, long_side: int | None) -> 
     left, bottom, right, top = page.get_bbox()
     to_points = UNDO_TURN[rotation].then(Affine(right - left, 0, left, 0, bottom - top, top))
     images, drawn = _contents(page, to_points.inverse())
-    full = _full_size(points, images, drawn)
+    full = _full_size(points, images, drawn, plain_images)
     size = fitted(*full, long_side)
     pixels = None
     if plain_images and len(images) == 1 and not drawn:
         pixels = _as_stored(images[0], size)
     if pixels is None:
         formats.check_size(*size)
-        for placed in images:  # PDFium draws what it can of a broken one, without a word.
-            if placed.share >= _MOST_OF_A_PAGE and (data := _jpeg_data(placed.image)):
-                check_whole(data)
         pixels = _rendered(page, size)
+        for placed in images:
+            if placed.share >= _MOST_OF_A_PAGE:
+                pdf_image.check_drawn(placed.image, page_is_white=bool(pixels.min() == 255))
     main = max(images, key=lambda placed: (round(placed.share, 1), placed.size), default=None)
     to_scan = to_points
     if main and main.share >= _MOST_OF_A_PAGE:
@@ -112,13 +104,17 @@ def _contents(page: pdfium.PdfPage, from_points: Affine) -> tuple[list[_Placed],
     return images, drawn
 
 
-def _full_size(points: tuple[float, float], images: list[_Placed], drawn: bool) -> Size:
+def _full_size(
+    points: tuple[float, float], images: list[_Placed], drawn: bool, plain: bool
+) -> Size:
     longest = max(points)
     side = _clamped(longest * _DRAWN_DPI / 72, _DRAWN_SIDES)
-    scans = [placed for placed in images if placed.share >= 0.01]
+    scans = [placed for placed in images if placed.share >= 0.01] or images
     if scans and (not drawn or sum(placed.share for placed in scans) >= _MOST_OF_A_PAGE):
         own = round(longest * max(placed.density(points) for placed in scans))
-        side = max(own, _STAMPED_SIDE) if drawn else own
+        # Layered scans keep the text's sharpness in a mask, whose size PDFium does not show.
+        is_layered = not plain and sum(placed.share for placed in scans) > 1.5
+        side = max(own, side if is_layered else _STAMPED_SIDE if drawn else 0)
     return max(1, round(points[0] * side / longest)), max(1, round(points[1] * side / longest))
 
 
@@ -139,36 +135,8 @@ def _as_stored(placed: _Placed, size: Size) -> Pixels | None:
     clipped = raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(image)) > 0
     if not orientation or clipped or image.level or raw.FPDFPageObj_HasTransparency(image):
         return None
-    pixels = _extracted(image, oriented_size(size, orientation))
+    pixels = pdf_image.extracted(image, oriented_size(size, orientation))
     return None if pixels is None else oriented(pixels, orientation)
-
-
-def _extracted(image: pdfium.PdfImage, size: Size) -> Pixels | None:
-    # The renderer reduces JPEG 2000 as it decodes, which extraction cannot.
-    if "JPXDecode" in image.get_filters() or image.get_metadata().colorspace not in _PLAIN_SPACES:
-        return None
-    if data := _jpeg_data(image):
-        pixels = decode_jpeg(data, size)
-        return None if pixels is None else colour.to_srgb(pixels, _profile(image))
-    bitmap = image.get_bitmap()
-    if bitmap.mode not in ("L", "BGR"):
-        return None
-    pixels = resized(bitmap.to_numpy(), size)
-    return pixels.copy() if bitmap.mode == "L" else pixels[..., ::-1].copy()
-
-
-def _jpeg_data(image: pdfium.PdfImage) -> bytes | None:
-    is_jpeg = image.get_filters(skip_simple=True) == ["DCTDecode"]
-    return bytes(image.get_data(decode_simple=True)) if is_jpeg else None
-
-
-def _profile(image: pdfium.PdfImage) -> bytes | None:
-    length = ctypes.c_size_t()
-    if not raw.FPDFImageObj_GetIccProfileDataDecoded(image, image.page, None, 0, length):
-        return None
-    buffer = (ctypes.c_uint8 * length.value)()
-    raw.FPDFImageObj_GetIccProfileDataDecoded(image, image.page, buffer, length.value, length)
-    return bytes(buffer)
 
 
 def _rendered(page: pdfium.PdfPage, size: Size) -> Pixels:

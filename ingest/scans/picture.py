@@ -1,12 +1,13 @@
 """A decoded page, as an image viewer shows it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
 import cv2
 
 from ingest.affine import MIRROR, UNDO_TURN, Affine
-from ingest.scans.resampling import Pixels, Size
+from ingest.scans.resampling import Pixels, Size, fitted
 from orientation.reading import Turn
 from orientation.turning import turned
 
@@ -35,6 +36,36 @@ class Picture:
     """How someone already righted the page; empty if nobody did."""
     first_look: int | None = None
     """A long side at which to judge the page first."""
+
+
+def picture_of(
+    stored: Size,
+    resolution: tuple[float, float] | None,
+    orientation: int,
+    long_side: int | None,
+    decode: Callable[[Size], Pixels],
+) -> Picture:
+    """`decode` gives an image file's pixels as they are stored, at the size that it is told."""
+    full = _with_square_pixels(stored, resolution)
+    return Picture(
+        oriented(decode(fitted(*full, long_side)), orientation),
+        oriented_size(full, orientation),
+        undo_orientation(orientation).then(Affine.scaling(*stored)),
+        tag="" if orientation == 1 else f"orientation {orientation}",
+    )
+
+
+def _with_square_pixels(size: Size, resolution: tuple[float, float] | None) -> Size:
+    """Stretch the coarser axis of a scan such as a fax, made at 204 by 98 dpi."""
+    across, down = map(float, resolution or (0, 0))
+    finer, coarser = max(across, down), min(across, down)
+    if not 1.01 * coarser < finer <= 4.1 * coarser:
+        return size
+    return round(size[0] * finer / across), round(size[1] * finer / down)
+
+
+def valid_orientation(tag: object) -> int:
+    return next((orientation for orientation in ORIENTATIONS if orientation == tag), 1)
 
 
 def oriented(pixels: Pixels, orientation: int) -> Pixels:

@@ -6,7 +6,7 @@ from ingest.errors import CUT_SHORT, ScanError
 from ingest.files import file_digest
 from ingest.scans import formats
 from ingest.scans.facts import Facts
-from ingest.scans.opening import explained, opened, tiff_pages
+from ingest.scans.opening import explained, opened
 
 
 def survey(path: Path) -> Facts:
@@ -20,8 +20,13 @@ def survey(path: Path) -> Facts:
             from ingest.scans.pdf_file import survey_pdf
 
             return survey_pdf(path)
-        with opened(path, kind) as image:
-            sizes = tiff_pages(image, path.stat().st_size) if kind == "TIFF" else {0: image.size}
+        if kind == "TIFF":
+            from ingest.scans.tiff import tiff_pages
+
+            sizes = tiff_pages(path)
+        else:
+            with opened(path, kind) as image:
+                sizes = {0: image.size}
         largest = max(sizes.values(), key=lambda size: size[0] * size[1])
         formats.check_size(*largest)
         megapixels = largest[0] * largest[1] / 1e6

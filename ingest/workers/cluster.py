@@ -24,6 +24,7 @@ _PATIENCE = 30
 """Seconds to wait for the scheduler to answer, and then for its first worker."""
 _DECIDES_THE_BYTES = (
     "archive-ingest",
+    "imagecodecs",
     "opencv-python-headless",
     "pillow",
     "pypdfium2",

@@ -21,5 +21,5 @@ def survey_job(path: Path, size: int, timeout: float) -> Job:
 
 
 def page_job(function: str, argument: object, megapixels: float, timeout: float) -> Job:
-    """Decoding gets more time for each 50 megapixels. Pillow and its copy take 8 bytes a pixel."""
+    """Decoding gets more time for each 50 megapixels. It takes about 8 bytes a pixel."""
     return Job(function, argument, timeout * max(1, megapixels / 50), int(megapixels * 8e6))

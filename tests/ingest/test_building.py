@@ -87,10 +87,11 @@ def test_pages_that_alternate_are_each_righted(tmp_path):
 
 
 def test_an_inverted_document_heads_the_report_until_its_turn_is_set(tmp_path):
-    reel(tmp_path, turns=[180] * 4)
+    reel(tmp_path, turns=[180] * 10 + [0])
     built = run("build", tmp_path, "--strict")
     assert built.returncode == 3
     assert built.stdout.startswith("Turned upside down as a whole")
+    assert 'turn = 180\n    [documents.reel.pins]\n    "0011.jpg" = 0' in built.stdout
     configure(tmp_path, "[documents.reel]\nturn = 180")
     assert run("build", tmp_path, "--strict").returncode == 0
 

@@ -134,3 +134,18 @@ def test_an_image_past_the_pixel_limit_is_refused_unread(picture):
     )
     with pytest.raises(ScanError, match="over the limit"):
         picture(sheet(huge))
+
+
+@pytest.mark.parametrize("kind", ["DCTDecode", "JPXDecode", "FlateDecode"])
+def test_a_scan_that_cannot_be_decoded_is_a_failure_not_a_white_page(picture, kind):
+    garbage = flate_object(page()).replace(b"stream\nx", b"stream\n?")
+    with pytest.raises(ScanError, match=r"damaged|cut short"):
+        picture(sheet(garbage.replace(b"FlateDecode", kind.encode())))
+
+
+def test_a_layered_scan_is_not_sized_by_its_coarse_background(picture):
+    coarse = flate_object(page().reduce(4), "/Mask [0 0 0 0 0 0]")
+    assert (
+        picture(sheet(coarse, content="450 0 0 600 0 0 cm /Scan Do /Scan Do")).pixels.shape[0]
+        == 2400
+    )

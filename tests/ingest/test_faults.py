@@ -225,3 +225,28 @@ def test_bad_configuration_stops_the_run_before_anything_is_written(tmp_path, te
     assert "editorial.toml" in stopped.stderr
     assert "Traceback" not in stopped.stderr
     assert {path.name for path in tmp_path.iterdir()} == {"raw", "editorial.toml"}
+
+
+def test_a_failed_tiff_keeps_its_page_count_though_its_last_page_is_excluded(built):
+    configure(built, '[documents.reel]\nexclude = ["0002.tif#2"]\npins = {5 = 0}')
+    ingest.build(built)
+    before = contents(built / "site")
+    (built / "raw/reel/0002.tif").write_bytes(b"")
+    shutil.rmtree(built / ".ingest")
+    assert len(ingest.build(built).failures) == 1
+    assert contents(built / "site") == before
+
+
+def test_a_new_folder_cannot_take_over_the_turn_of_a_pdf_of_its_name(built):
+    configure(built, "[documents.book]\nturn = 180")
+    save(built, "book/cover.jpg", page())
+    assert "both a folder and a PDF" in run("build", built).stderr
+    configure(built, '[documents.book]\nturn = 0\n[documents."book.pdf"]\nturn = 180')
+    assert [page.turn for page in ingest.build(built).pages[:3]] == [0, 180, 180]
+
+
+def test_the_report_is_refreshed_after_its_list_of_files_is_lost(built):
+    (built / "report/ingest-files.txt").unlink()
+    save(built, "reel/new.jpg", page())
+    assert not ingest.build(built).failures
+    assert any(b"new.jpg" in data for data in contents(built / "report").values())

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ingest.files import digest, fingerprint
-from ingest.report.html.leaves import LISTS, Leaf, exceptions, leaves
-from ingest.report.model import DocumentReport, Report
+from ingest.report.html.leaves import LISTS, Leaf, leaves
+from ingest.report.model import DocumentReport, Report, exceptions
 from site_build.bundle import Bundle
 
 HOME = Path(__file__).parent
@@ -84,7 +84,11 @@ def _lists(report: Report, documents: dict[str, list[Leaf]]) -> dict[str, Sequen
                 cards[kind].append(Card(leaf, before, after, titles[name], sheet))
     rows = [_row(document, documents[document.id]) for document in report.documents]
     over = [
-        row | {"samples": _samples(documents[each.id]), "pins": exceptions(documents[each.id])}
+        row
+        | {
+            "samples": _samples(documents[each.id]),
+            "pins": exceptions(leaf.page for leaf in documents[each.id]),
+        }
         for each, row in zip(report.documents, rows, strict=True)
         if each.awaits_review
     ]

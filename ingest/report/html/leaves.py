@@ -1,7 +1,7 @@
 """The report's pages as an editor meets them: one for each number, halves side by side."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ingest.report.model import PageReport, Report
@@ -49,15 +49,6 @@ def leaves(report: Report) -> dict[str, list[Leaf]]:
         document: [Leaf(tuple(halves)) for _, halves in sorted(by_number.items())]
         for document, by_number in parts.items()
     }
-
-
-def exceptions(document: Iterable[Leaf]) -> list[PageReport]:
-    """The pages of a document turned over by its vote that were sure not to follow it.
-
-    Setting the document's `turn` would turn these too, so they need pins of their own.
-    """
-    pages = (leaf.page for leaf in document)
-    return [p for p in pages if p.turn != 180 and p.basis != "pin" and not p.unsure]
 
 
 def _turned(patch: Patch, turn: Turn) -> Patch:
