@@ -53,7 +53,9 @@ def train(project: Project, page_model: Path | None, pool: Pool) -> Training:
         return page_job("ingest.training_task:study", task, megapixels, timeout)
 
     results = list(pool.run_in_order("Reading pinned pages", tasks, studying))
-    failures = [Failure(t.source, str(found)) for t, found in results if isinstance(found, ScanError)]
+    failures = [
+        Failure(t.source, str(found)) for t, found in results if isinstance(found, ScanError)
+    ]
     lessons = [(task, found) for task, found in results if isinstance(found, Lesson)]
     _require_enough(project, [task for task, _ in lessons])
 

@@ -14,17 +14,20 @@ from orientation.evidence import Evidence, gather, share_of
 from orientation.fusion import Fusion
 from orientation.network import MIRRORED, WRITING, Network
 from orientation.page_model import PageModel
-from orientation.patches import Places, cut
+from orientation.patches import SIDE, Places, cut
 from orientation.reading import TURNS, Patch, Profile, Reading, Writing
 from orientation.survey import CLEAR, Survey
 from orientation.views import Grey, as_grey, views_of
 
-MIN_WRITING = 0.5
+# These bars were set on the `fit` pages and on rendered ones, each read by a network that had not
+# seen it: as high as they go before pages with writing, or with a docket, are missed.
+MIN_LEGIBLE = 0.6
 MIN_RIVAL_PLACES = 3
 MIN_SIDEWAYS_SHARE = 0.1
 MIN_OPPOSITE_SHARE = 0.3
 CERTAIN = 0.95
 UNFAMILIAR = 0.15
+"""The share of a page that seems mirrored. 95% of those pages stay below it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,20 +73,21 @@ def judge(evidence: Evidence, fusion: Fusion, profile: Profile = "conservative")
     found = evidence.survey
     if not has_writing(found):
         return Reading(0, 0.0, "no writing")
-    scores = fusion(evidence)
-    best = int(scores.argmax())
+    best, score = fusion(evidence)
     turn = TURNS[(best + evidence.turn // 90) % 4]
-    score = round(float(scores[best]), 4)
-    patches = _patches(evidence)
+    decisive, sure = score > fusion.thresholds.decisive, score > getattr(fusion.thresholds, profile)
+    score, patches = round(score, 4), _patches(evidence)
     if runs_two_ways(found):
         return Reading(turn, score, "conflicting", False, "its writing runs two ways", patches)
-    if score <= getattr(fusion.thresholds, profile):
+    if not sure:
         return Reading(turn, score, "weak", False, _doubt(found), patches)
-    return Reading(turn, score, "sure", score > fusion.thresholds.decisive, "", patches)
+    return Reading(turn, score, "sure", decisive, "", patches)
 
 
 def has_writing(found: Survey) -> bool:
-    return bool((found.answers[:, WRITING] > MIN_WRITING).any())
+    """Mirrored writing counts when it is sharp from close by, as on film scanned from the back."""
+    sharp = (found.answers[:, WRITING] > 0.9) & (found.sides <= SIDE)
+    return bool((found.votes.sum(axis=1) > MIN_LEGIBLE).any() or np.count_nonzero(sharp) >= 3)
 
 
 def runs_two_ways(found: Survey) -> bool:
@@ -99,15 +103,15 @@ def legibility(page: Grey) -> float:
     views = views_of(page)
     centres = Places(views.working).spread(16)
     answers = load().network(cut(views.working, centres))
-    votes = Survey(centres, np.zeros(0, np.intp), answers).votes
+    votes = Survey(centres, np.full(len(centres), SIDE), answers).votes
     return float(votes[:, -views.turn // 90 % 4].sum() / max(len(votes), 1))
 
 
 def _doubt(found: Survey) -> str:
-    if np.count_nonzero(found.answers[:, WRITING] > CLEAR) < 10:
-        return "there is little writing, or it is faint"
     if share_of(found, MIRRORED) > 0.7:
         return "the writing looks mirrored, or shows through from the back"
+    if np.count_nonzero((found.answers[:, WRITING] > CLEAR) & (found.sides == SIDE)) < 6:
+        return "there is little writing, or it is faint"
     if share_of(found, MIRRORED) > UNFAMILIAR:
         return "the script or the hand is unfamiliar"
     return "the writing does not show clearly which way is up"

@@ -8,6 +8,7 @@ from orientation.ink import block_votes, direction, ink_of, up_share
 from orientation.layout import heatmaps
 from orientation.network import LATIN, MIRRORED, WRITING, Network
 from orientation.page_model import PageModel
+from orientation.patches import SIDE
 from orientation.reading import Turn, Writing
 from orientation.survey import Survey, survey
 from orientation.views import Floats, Grey, views_of
@@ -20,6 +21,7 @@ MEASURES = {
     "clear places": 1,
     "clear share": 1,
     "best patch": 1,
+    "seen from close by": 1,
     "mirrored": -1,
     "one script": 1,
     "Latin": 1,
@@ -55,7 +57,7 @@ def gather(
     across = direction(votes)
     found = survey(views, np.nan_to_num(-np.sign(across) * votes).clip(0, 2), network)
 
-    # Both rules were made for Latin writing. Elsewhere lines may run down and up-share means nothing.
+    # Both rules were made for Latin. Elsewhere lines may run down, and up-share means nothing.
     latin = writing == "horizontal" and share_of(found, LATIN) > 0.5
     lean = np.zeros(2)
     if latin:
@@ -84,6 +86,7 @@ def _network_measures(found: Survey) -> list[Floats]:
     runner_up, leader = np.sort(logs)[-2:]
     scripts = np.einsum("nt,ns->ts", votes, found.answers[:, LATIN:])
     scripts /= votes.sum(axis=0)[:, None] + 0.25
+    close = found.answers[found.sides <= SIDE, WRITING]
     clear = found.clear_places()
     return [
         logs - np.where(logs == leader, runner_up, leader),
@@ -93,6 +96,8 @@ def _network_measures(found: Survey) -> list[Floats]:
         np.minimum(clear, 8).astype(float),
         clear / max(clear.sum(), 1),
         votes.max(axis=0, initial=0),
+        # Show-through passes for writing only from afar. A large hand's close patches were dropped.
+        np.full(4, close.max() if close.size else 1),
         np.full(4, share_of(found, MIRRORED)),
         # Unfamiliar writing reminds the network of one script here and of another there.
         scripts.max(axis=1),

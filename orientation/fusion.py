@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from orientation.evidence import Evidence
 from orientation.layout import LayoutSvm
@@ -27,9 +28,10 @@ class Fusion:
     trees: Trees
     thresholds: Thresholds
 
-    def __call__(self, evidence: Evidence) -> Floats:
-        """A score from 0 to 1 for each candidate turn."""
-        return scores(self.trees, rows_of([evidence], self.layout))[0]  # type: ignore[no-any-return]
+    def __call__(self, evidence: Evidence) -> tuple[int, float]:
+        """The likeliest of the evidence's candidate turns, and its score from 0 to 1."""
+        [best], [score] = verdicts(self.trees, rows_of([evidence], self.layout))
+        return int(best), float(score)
 
     def save(self, path: Path) -> None:
         parts = asdict(self).values()
@@ -52,9 +54,12 @@ def rows_of(pages: Sequence[Evidence], layout: LayoutSvm) -> Floats:
     )
 
 
-def scores(trees: Trees, rows: Floats) -> Floats:
-    """(pages, 4): the trees' belief in each turn, less the share that they give its best rival."""
+def verdicts(trees: Trees, rows: Floats) -> tuple[NDArray[np.intp], Floats]:
+    """Each page's likeliest candidate, and the trees' belief in it less that in its best rival."""
     belief = trees(rows)
     ranked = np.sort(belief, axis=1)
     rival = np.where(belief == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:])
-    return belief * (1 - rival)
+    scores = belief * (1 - rival)
+    # Where the trees cannot choose, the network's guess is better than that of the lesser voters.
+    best = np.where(scores.max(axis=1) > 0.5, scores.argmax(axis=1), rows[..., 0].argmax(axis=1))
+    return best, scores[np.arange(len(best)), best]

@@ -56,7 +56,8 @@ def up_share(ink: Grey, *, across: bool = True) -> float:
         return 0.5
     profiles = np.rint(_strip_means(ink, STRIPS, int(across)) * 2**16)
     # Whole numbers keep the sums exact, and so the mirror. Zeros part one strip from the next.
-    profile = np.convolve(np.pad(profiles, [(0, 0), (4, 4)]).ravel(), [1, 2, 3, 2, 1])
+    sharp = np.pad(profiles, [(0, 0), (6, 6)]).ravel()
+    profile = np.convolve(sharp, [1, 2, 3, 2, 1], "same")
     slope = np.sign(np.diff(profile))
     moves = np.flatnonzero(slope)
     troughs = (slope[moves[:-1]] < 0) & (slope[moves[1:]] > 0)
@@ -67,9 +68,11 @@ def up_share(ink: Grey, *, across: bool = True) -> float:
     line = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(halves)))
     peaks = np.maximum.reduceat(halves, starts)
     body = halves > peaks[line] / 2
-    rising = np.cumsum(body) == (np.cumsum(body) - body)[starts][line]
-    outside = np.bincount(line, halves * ~body)
-    above = np.bincount(line, halves * rising)
+    passed = np.cumsum(body, dtype=np.intp)
+    rising = np.equal(passed, (passed - body)[starts][line])
+    # Smoothing finds the lines, but would spill their bodies into what is measured.
+    outside = np.bincount(line, np.repeat(sharp, 2) * ~body)
+    above = np.bincount(line, np.repeat(sharp, 2) * rising)
     # A ripple within a line, or a speck between two, is no line.
     floors = np.maximum(halves[starts], halves[np.append(starts[1:], len(halves)) - 1])
     lines = (floors < peaks / 2) & (peaks > 0.25 * np.percentile(peaks, 90)) & (outside > 0)

@@ -9,6 +9,7 @@ SHIPPED = Path(__file__).with_name("model")
 MANIFEST = "model.json"
 NETWORK = "network.onnx"
 FUSION = "fusion.npz"
+EXAMPLES = "examples.npz"
 PAGE_MODEL = "page-model.onnx"
 
 FORMAT = 1

@@ -48,7 +48,7 @@ class Places:
         best = corners + np.stack(np.divmod(squares.argmax(axis=1), span), axis=1)
         self.points: Points = best * CELL + CELL // 2
         self._left = squares.max(axis=1)
-        self._reach = max(SIDE, 0.3 * float(np.sqrt(image.size)))
+        self._reach = max(SIDE, 0.5 * float(np.sqrt(image.size)))
         self._room = np.ones(len(squares))
 
     def spread(self, count: int) -> Points:

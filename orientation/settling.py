@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from orientation.reading import Reading, Turn
@@ -59,12 +59,33 @@ class Settlement:
 
 def settle(ballots: Sequence[Ballot]) -> Settlement:
     """Decide every page of one document."""
+    suspect = {tag for tag, readings in _groups(ballots).items() if _seems_inverted(readings)}
+    ballots = [_doubted(ballot) if ballot.tag in suspect else ballot for ballot in ballots]
+    votes = {tag: _count(tag, readings) for tag, readings in sorted(_groups(ballots).items())}
+    decisions = tuple(_decide(ballot, votes[ballot.tag].turn) for ballot in ballots)
+    return Settlement(tuple(votes.values()), decisions)
+
+
+def _groups(ballots: Sequence[Ballot]) -> dict[str, list[Reading]]:
     groups: defaultdict[str, list[Reading]] = defaultdict(list)
     for ballot in ballots:
         groups[ballot.tag].append(ballot.reading)
-    votes = {tag: _count(tag, groups[tag]) for tag in sorted(groups)}
-    decisions = tuple(_decide(ballot, votes[ballot.tag].turn) for ballot in ballots)
-    return Settlement(tuple(votes.values()), decisions)
+    return groups
+
+
+def _seems_inverted(readings: Sequence[Reading]) -> bool:
+    """Mostly weak pages, and the few sure ones upside down: the mark of an unfamiliar script."""
+    sure = Counter(reading.turn for reading in readings if reading.sure)
+    weak = sum(reading.state == "weak" for reading in readings)
+    return weak > sure.total() and 2 * sure[180] > sure.total()
+
+
+def _doubted(ballot: Ballot) -> Ballot:
+    if not (ballot.reading.sure and ballot.reading.turn == 180):
+        return ballot
+    doubt = "the scan seems upside down, but most of its neighbours are hard to read"
+    reading = replace(ballot.reading, state="weak", decisive=False, doubt=doubt)
+    return replace(ballot, reading=reading)
 
 
 def _count(tag: str, readings: Sequence[Reading]) -> Vote:

@@ -47,7 +47,7 @@ class Survey:
         return np.asarray(self.votes.sum(axis=1) ** 2)
 
     def settled(self, places: int, agreement: float) -> bool:
-        """Whether enough places are clear, and the patches give one turn that share of their say."""
+        """Whether enough places are clear, and one turn has that share of the say."""
         weights = self.weights()
         leading = (weights[:, None] * self.answers[:, :4]).sum(axis=0).max()
         return bool(self.clear_places().max() >= places and leading >= agreement * weights.sum())
@@ -62,12 +62,13 @@ class Survey:
 def survey(views: Views, crosswise: Floats, network: Network) -> Survey:
     """`crosswise` is a grid over the page, high where the ink runs against the other lines.
 
-    The bars for stopping were tuned on the `fit` pages, each read by a network that had not seen it.
+    The bars for stopping were tuned on the `fit` pages, read by networks that had not seen them.
     """
     page = views.working
     places = Places(page)
     blocks = np.minimum(places.points, np.subtract(page.shape, 1)) * crosswise.shape // page.shape
-    first = np.concatenate([places.spread(6), places.favouring(crosswise[*blocks.T], 2)])
+    odd = places.favouring(crosswise[*blocks.T], 2)
+    first = np.concatenate([odd, places.spread(8 - len(odd))])
     found = _look(network, page, first, SIDE)
     if found.settled(4, 0.95):
         return found
@@ -85,14 +86,17 @@ def survey(views: Views, crosswise: Floats, network: Network) -> Survey:
     wider = Places(half)
     far = _look(network, half, wider.spread(3), 2 * SIDE)
     near = _look_closer(network, views, _likeliest(found)[:3])
-    here = _clarity(found)
+    here, pieces = _clarity(found), found
     found += far + near
     if found.settled(6, 0.9):
         return found
     if _clarity(far) > max(_clarity(near), here, 0.3):
         quarter = halved(half)
-        found += _look(network, half, wider.spread(7), 2 * SIDE)
-        found += _look(network, quarter, Places(quarter).spread(3), 4 * SIDE)
+        larger = _look(network, half, wider.spread(9), 2 * SIDE)
+        larger += _look(network, quarter, Places(quarter).spread(5), 4 * SIDE)
+        if _only_too_close(pieces, far + larger):
+            return far + larger
+        found += larger
     elif _clarity(near) > max(here, 0.3):
         found += _look_closer(network, views, places.spread(10))
     else:
@@ -103,6 +107,17 @@ def survey(views: Views, crosswise: Floats, network: Network) -> Survey:
     # What is left is hard, or has its few words among pictures and stains.
     found += _look(network, page, places.spread(16), SIDE)
     return found if found.clear_places().sum() >= 8 else _look_from_all_sides(network, views, found)
+
+
+def _only_too_close(pieces: Survey, whole: Survey) -> bool:
+    """Whether `pieces` saw parts of large letters, and adds nothing but noise to `whole`.
+
+    From afar, show-through and strange scripts can look like good writing too, so the close view
+    must have found strokes, and lean the same way.
+    """
+    inked = pieces.answers[:, WRITING].mean() > 0.5
+    agreed = pieces.votes.sum(axis=0).argmax() == whole.votes.sum(axis=0).argmax()
+    return bool(inked and agreed and _clarity(pieces) < 0.6 and whole.settled(6, 0.85))
 
 
 def _likeliest(found: Survey) -> Points:

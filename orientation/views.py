@@ -65,7 +65,7 @@ def views_of(page: Grey) -> Views:
     return Views(turn, turned(page, turn), double)
 
 
-def halved(image: Grey) -> Grey:
+def halved(image: NDArray[Any]) -> Grey:
     """The mean of each 2×2 block."""
     if min(image.shape) < 2:
         return image

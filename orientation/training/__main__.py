@@ -1,12 +1,10 @@
 """`python -m orientation.training CORPUS WORK` makes the shipped model from nothing."""
 
-import multiprocessing
 import shutil
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import click
-import cv2
+import numpy as np
 
 from orientation import models
 from orientation.training import fonts
@@ -15,6 +13,7 @@ from orientation.training.fit_fusion import fit_fusion
 from orientation.training.samples import fold_folder, make_samples
 from orientation.training.scripts import FOLDS
 from orientation.training.tiles import make_tiles
+from orientation.training.workers import workers
 
 STAGES = ("install", "fonts", "networks", "fusion")
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -39,7 +38,7 @@ def main(
     batch: int,
     rendered: int,
 ) -> None:
-    """Train on the `fit` pages of CORPUS. WORK keeps the fonts and the cross-validation's models."""
+    """Train on the `fit` pages of CORPUS. WORK keeps the fonts and the left-out models."""
     pages = [page for page in corpus_pages(corpus) if page.fold != CHECK]
     if "install" in stages:
         fonts.install(work / "npm")
@@ -52,7 +51,7 @@ def main(
 
 
 def _networks(pages: list[CorpusPage], work: Path, sheets: int, steps: int, batch: int) -> None:
-    with _workers() as pool:
+    with workers() as pool:
         tiles = make_tiles(pool, pages, work / "fonts", sheets)
     # Imported here, so that neither the workers nor the other stages load PyTorch.
     from orientation.training.architecture import export
@@ -65,18 +64,20 @@ def _networks(pages: list[CorpusPage], work: Path, sheets: int, steps: int, batc
 
 
 def _fusion(pages: list[CorpusPage], work: Path, out: Path, rendered: int) -> None:
-    with _workers() as pool:
+    with workers() as pool:
         samples = make_samples(pool, pages, work, rendered)
     out.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(work / models.NETWORK, out / models.NETWORK)
-    taught = [sample for sample in samples if sample.fold != 0]
-    fit_fusion(taught, [sample for sample in samples if sample.fold == 0]).save(out / models.FUSION)
+    fusion, examples = fit_fusion(samples)
+    fusion.save(out / models.FUSION)
+    rows = examples.rows.astype(np.float16)
+    np.savez_compressed(out / models.EXAMPLES, rows=rows, labels=examples.labels)
     models.seal(out)
-
-
-def _workers() -> ProcessPoolExecutor:
-    context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(None, context, cv2.setNumThreads, (1,))
+    click.echo(fusion.thresholds)
+    for fold in range(FOLDS):
+        fusion, _ = fit_fusion([sample for sample in samples if sample.fold != fold])
+        fusion.save(fold_folder(work, fold) / models.FUSION)
+        models.seal(fold_folder(work, fold))
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ def export(network: PatchNetwork, path: Path) -> None:
 
     def node(operator: str, *inputs: str, **attributes: Any) -> str:
         nodes.append(onnx.helper.make_node(operator, inputs, [f"n{len(nodes)}"], **attributes))
-        return nodes[-1].output[0]
+        return str(nodes[-1].output[0])
 
     def constant(value: Tensor) -> str:
         halves = value.detach().cpu().numpy().astype(np.float16)

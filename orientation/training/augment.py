@@ -1,4 +1,7 @@
-"""Turns tiles into patches as a poor scan would show them. Tensors are (n, 1, rows, columns), 0 to 1."""
+"""Turns tiles into patches as a poor scan would show them.
+
+Tensors are (n, 1, rows, columns), from 0 to 1.
+"""
 
 import math
 

@@ -27,7 +27,7 @@ def grey(values: Floats) -> Grey:
 
 def paper(rng: np.random.Generator, shape: Shape) -> Floats:
     tone = rng.uniform(170, 245) + rng.uniform(0, 8) * field(rng, shape, 400)
-    return tone + rng.uniform(0, 2.5) * field(rng, shape, rng.uniform(2, 12))
+    return np.asarray(tone + rng.uniform(0, 2.5) * field(rng, shape, rng.uniform(2, 12)))
 
 
 def framed(rng: np.random.Generator, leaf: Grey) -> Grey:

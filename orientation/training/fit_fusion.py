@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 from orientation.detector import has_writing
 from orientation.evidence import MEASURES, Evidence
-from orientation.fusion import Fusion, Thresholds, rows_of, scores
+from orientation.fusion import Fusion, Thresholds, rows_of, verdicts
 from orientation.layout import LayoutSvm
 from orientation.reading import Turn
 from orientation.trees import Trees
@@ -22,6 +22,11 @@ SEED = 514
 COMPONENTS = 32
 LANDMARKS = 256
 TREES = 100
+WRONG_SHARES = (0.004, 0.002, 0.001)
+"""Of all samples, those that may be wrong above the conservative, balanced and decisive scores.
+
+Most samples are made to be hard: scraps, unseen fonts, unseen scripts. No whole real page may be.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +36,7 @@ class Sample:
     """The right answer; None for a page without writing."""
     fold: int
     kind: str = "real"
-    """"real" pages set the thresholds. A "part" of one, "rendered" or "blank" only teach."""
-    group: str = ""
+    """Only "real" pages teach the SVM: not a "part" of one, nor "rendered" or "blank" ones."""
 
     @property
     def labels(self) -> NDArray[np.bool_]:
@@ -50,16 +54,30 @@ def harder(rng: np.random.Generator, page: Grey) -> Grey:
     return np.ascontiguousarray(page[top : top + height, left : left + width])
 
 
-def fit_fusion(samples: Sequence[Sample]) -> Fusion:
+@dataclass(frozen=True, slots=True)
+class Examples:
+    """What the trees learn from."""
+
+    rows: Floats
+    """(pages, 4, n)."""
+    labels: NDArray[np.bool_]
+    """(pages, 4)."""
+
+    def __getitem__(self, pages: NDArray[np.bool_]) -> "Examples":
+        return Examples(self.rows[pages], self.labels[pages])
+
+
+def fit_fusion(samples: Sequence[Sample]) -> tuple[Fusion, Examples]:
     """Each stage learns from scores that the stage before gave to folds it had not seen."""
     samples = [sample for sample in samples if has_writing(sample.evidence.survey)]
-    rows, labels = unseen_rows(samples), np.array([sample.labels for sample in samples])
+    examples = unseen_examples(samples, layouts_without(samples))
     folds = np.array([sample.fold for sample in samples])
-    found = np.zeros(labels.shape)
+    mistakes = np.zeros(len(samples))
     for fold in np.unique(folds):
-        trees = fit_trees(rows[folds != fold], labels[folds != fold])
-        found[folds == fold] = scores(trees, rows[folds == fold])
-    return Fusion(fit_layout(samples), fit_trees(rows, labels), fit_thresholds(found, labels))
+        trees = fit_trees(examples[folds != fold])
+        mistakes[folds == fold] = wrong_scores(trees, examples[folds == fold])
+    thresholds = fit_thresholds(mistakes, np.array([sample.kind == "real" for sample in samples]))
+    return Fusion(fit_layout(samples), fit_trees(examples), thresholds), examples
 
 
 def fit_layout(samples: Sequence[Sample]) -> LayoutSvm:
@@ -77,22 +95,27 @@ def fit_layout(samples: Sequence[Sample]) -> LayoutSvm:
     return LayoutSvm(*(np.asarray(array, np.float32) for array in arrays))
 
 
-def unseen_rows(samples: Sequence[Sample]) -> Floats:
-    """The trees' rows, each page scored by an SVM that has not seen its fold."""
-    folds = {sample.fold for sample in samples}
-    layouts = {fold: fit_layout([s for s in samples if s.fold != fold]) for fold in folds}
-    return np.concatenate([rows_of([s.evidence], layouts[s.fold]) for s in samples])
+def layouts_without(samples: Sequence[Sample]) -> dict[int, LayoutSvm]:
+    """For each fold, an SVM that has not seen it."""
+    folds = sorted({sample.fold for sample in samples})
+    return {fold: fit_layout([s for s in samples if s.fold != fold]) for fold in folds}
 
 
-def fit_trees(rows: Floats, labels: NDArray[np.bool_], *, monotone: bool = True) -> Trees:
+def unseen_examples(samples: Sequence[Sample], layouts: dict[int, LayoutSvm]) -> Examples:
+    rows = [rows_of([sample.evidence], layouts[sample.fold]) for sample in samples]
+    return Examples(np.concatenate(rows), np.array([sample.labels for sample in samples]))
+
+
+def fit_trees(examples: Examples, *, monotone: bool = True) -> Trees:
     """Monotone trees never score a turn lower because a voter favours it more."""
+    rows, labels = examples.rows, examples.labels
     signs = [*MEASURES.values(), 1]
     forest = ExtraTreesClassifier(
         TREES,
         min_samples_leaf=5,
         max_features=1.0,
         random_state=SEED,
-        monotonic_cst=signs + [0] * (rows.shape[-1] - len(signs)) if monotone else None,
+        monotonic_cst=signs if monotone else None,
     ).fit(rows.reshape(-1, rows.shape[-1]), labels.ravel())
     trees = [estimator.tree_ for estimator in forest.estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
@@ -111,8 +134,13 @@ def fit_trees(rows: Floats, labels: NDArray[np.bool_], *, monotone: bool = True)
     )
 
 
-def fit_thresholds(found: Floats, labels: NDArray[np.bool_]) -> Thresholds:
-    """Each is the lowest score that lets no more than its share of wrong answers through."""
-    right = np.take_along_axis(labels, found.argmax(axis=1)[:, None], axis=1)[:, 0]
-    wrong = np.sort(found.max(axis=1) * ~right)[::-1]
-    return Thresholds(*(float(wrong[int(share * len(wrong))]) for share in (0.002, 0.001, 0)))
+def wrong_scores(trees: Trees, examples: Examples) -> Floats:
+    """For each page, the score of its likeliest turn if that is wrong, and otherwise 0."""
+    best, scores = verdicts(trees, examples.rows)
+    return np.asarray(scores * ~examples.labels[np.arange(len(best)), best])
+
+
+def fit_thresholds(mistakes: Floats, whole: NDArray[np.bool_]) -> Thresholds:
+    """From each sample's `wrong_scores`, and whether it is a whole real page."""
+    ranked, floor = np.sort(mistakes)[::-1], mistakes[whole].max()
+    return Thresholds(*(float(max(ranked[int(s * len(ranked))], floor)) for s in WRONG_SHARES))

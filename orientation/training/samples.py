@@ -38,7 +38,7 @@ def emptied(rng: np.random.Generator, page: Grey) -> Grey:
     bare = blanks.erased(page)
     ink = np.maximum(bare, page) - page
     through = materials.showing_through(rng, ink) * rng.integers(2)
-    return materials.scanned(rng, blanks.grey(bare * (1 - through)))
+    return materials.scanned(rng, blanks.grey((1 - through) * bare))
 
 
 def _real(work: Path, seed: int, page: CorpusPage) -> list[Sample]:
@@ -46,7 +46,7 @@ def _real(work: Path, seed: int, page: CorpusPage) -> list[Sample]:
         return []
     rng = np.random.default_rng([4, seed])
     pixels = page.pixels()
-    sample = partial(_sample, work, page.fold, page.collection)
+    sample = partial(_sample, work, page.fold)
     if page.content == "none":
         return [sample(pixels, "blank")]
     made = [sample(pixels, "real"), sample(harder(rng, pixels), "part")]
@@ -59,16 +59,16 @@ def _rendered(work: Path, seed: int) -> list[Sample]:
     if rng.random() < 0.2:
         kind = str(rng.choice(list(blanks.BLANKS)))
         scan = materials.scanned(rng, blanks.BLANKS[kind](rng, (1100, 800)))
-        return [_sample(work, fold, kind, scan, "blank")]
+        return [_sample(work, fold, scan, "blank")]
     case = typecase(work / "fonts")
     face = case.pick(rng, [fold])
     scan = materials.page(rng, case, face, str(rng.choice(materials.MATERIALS)))
-    return [_sample(work, fold, face.script, scan, "rendered")]
+    return [_sample(work, fold, scan, "rendered")]
 
 
-def _sample(work: Path, fold: int, group: str, page: Grey, kind: str) -> Sample:
+def _sample(work: Path, fold: int, page: Grey, kind: str) -> Sample:
     evidence = gather(page, _network(fold_folder(work, fold)))
-    return Sample(evidence, None if kind == "blank" else 0, fold, kind, group)
+    return Sample(evidence, None if kind == "blank" else 0, fold, kind)
 
 
 @cache
