@@ -64,7 +64,9 @@ def up_share(ink: Grey, *, across: bool = True) -> float:
     # In half rows, so that a valley lies in the exact middle of a flat stretch.
     valleys = moves[:-1][troughs] + moves[1:][troughs] + 2
     halves = np.repeat(profile, 2)
-    starts = np.concatenate([[0], valleys])
+    # A shallow valley is a ripple within a line.
+    humps = np.maximum.reduceat(halves, np.append(0, valleys))
+    starts = np.append(0, valleys[halves[valleys] < np.maximum(humps[1:], humps[:-1]) / 2])
     line = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(halves)))
     peaks = np.maximum.reduceat(halves, starts)
     body = halves > peaks[line] / 2
@@ -73,9 +75,7 @@ def up_share(ink: Grey, *, across: bool = True) -> float:
     # Smoothing finds the lines, but would spill their bodies into what is measured.
     outside = np.bincount(line, np.repeat(sharp, 2) * ~body)
     above = np.bincount(line, np.repeat(sharp, 2) * rising)
-    # A ripple within a line, or a speck between two, is no line.
-    floors = np.maximum(halves[starts], halves[np.append(starts[1:], len(halves)) - 1])
-    lines = (floors < peaks / 2) & (peaks > 0.25 * np.percentile(peaks, 90)) & (outside > 0)
+    lines = (peaks > 0.25 * np.percentile(peaks, 90)) & (outside > 0)  # Not specks.
     if np.count_nonzero(lines) < MIN_LINES:
         return 0.5
     return float(np.median(above[lines] / outside[lines]))

@@ -1,0 +1,1 @@
+"""Measures the orientation detector beside its peers: `python -m benchmarks.orientation`."""
