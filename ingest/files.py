@@ -1,6 +1,7 @@
 """Telling whether a file changed, and replacing one whole."""
 
 import os
+import struct
 import time
 from pathlib import Path
 
@@ -14,6 +15,7 @@ The time of change is there because nobody can set it back: a scan replaced by a
 size and date still shows.
 """
 
+_PACKING = struct.Struct("<qqqQ")
 _SECOND = 10**9
 _CLOCK_TICK = _SECOND // 100
 _FAT_TICK = 2 * _SECOND
@@ -51,6 +53,15 @@ def file_digest(path: Path) -> str:
 def fingerprint(*values: object) -> str:
     """A digest of plain values and dataclasses."""
     return digest(msgspec.json.encode(values))
+
+
+def packed(seen: Signature | None) -> bytes:
+    """A third of the memory, for a site's hundreds of thousands of files."""
+    return _PACKING.pack(*seen[:3], seen[3] % 2**64) if seen else b""
+
+
+def size_in(packed_signature: bytes) -> int:
+    return int(_PACKING.unpack(packed_signature)[0])
 
 
 def write_atomically(path: Path, data: bytes, *, through: Path | None = None) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ingest.derivatives.addresses import is_derivative
 from ingest.derivatives.tags import tag_of
 from ingest.errors import IngestError
-from ingest.files import Signature, digest, signature, write_atomically
+from ingest.files import digest, packed, signature, write_atomically
 from ingest.pipeline.cache import Cache
 from ingest.pipeline.ownership import LIST, LIST_HEADING, owned_files
 from ingest.project import Project
@@ -27,7 +27,7 @@ class Output:
         self.owned = owned_files(folder)
         self.written = self.removed = 0
         self._cache = cache
-        self._known: dict[str, tuple[Signature, str] | None] = {}
+        self._known: dict[str, tuple[bytes, str] | None] = {}
         self._kept: set[str] = set()
         self._is_listed = False
 
@@ -94,18 +94,18 @@ class Output:
         if not (self.folder / LIST).is_file() or (self.folder / LIST).read_bytes() != listed:
             self._write_list()
 
-    def signatures(self) -> list[Signature | None]:
-        """Of the files we own, in order of path, as this build last saw them."""
-        return [known[0] if (known := self._known[path]) else None for path in sorted(self.owned)]
+    def signatures(self) -> list[bytes]:
+        """Packed, of the files we own, in order of path, as this build last saw them."""
+        return [known[0] if (known := self._known[path]) else b"" for path in sorted(self.owned)]
 
     def _key(self, bundle: Bundle) -> str:
         return f"bundle {self._name}/{bundle.name}"
 
-    def _inspect(self, path: str) -> tuple[Signature, str] | None:
+    def _inspect(self, path: str) -> tuple[bytes, str] | None:
         file = f"{self.folder}/{path}"
-        if (seen := signature(file)) is None:
+        if not (seen := packed(signature(file))):
             return None
-        known = self._cache.get(f"{self._name}/{path}", tuple[Signature, str])
+        known = self._cache.get(f"{self._name}/{path}", tuple[bytes, str])
         if known and known[0] == seen:
             return known
         data = Path(file).read_bytes()
@@ -135,8 +135,7 @@ class Output:
         self._is_listed = True
 
     def _record(self, path: str, label: str) -> None:
-        seen = signature(self.folder / path)
-        assert seen
+        seen = packed(signature(self.folder / path))
         self._known[path] = seen, label
         self._cache.put(f"{self._name}/{path}", (seen, label))
         self.keep(path)

@@ -16,6 +16,7 @@ from ingest.scans.facts import READING_SIDE, Facts, page_source
 from ingest.scans.walk import Listing
 from ingest.workers.pool import Pool
 from orientation.reading import Turn
+from site_build.theme import Theme
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,6 +70,8 @@ def make_plan(
     project: Project, listing: Listing, cache: Cache, pool: Pool, *, accept_order: bool = False
 ) -> Plan:
     settings = editorial.load(project.editorial)
+    if settings.site.html and project.templates.is_dir():
+        Theme(project.templates, settings.site.language).check()
     model = project.refitted_model
     model_id = orientation.model_id(model)
     inventory = take_inventory(project, listing, settings, cache, pool)

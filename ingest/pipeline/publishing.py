@@ -26,7 +26,6 @@ def site_bundles(plan: Plan, contents: Contents) -> Iterator[Bundle]:
 
 def publish_site(plan: Plan, contents: Contents, stock: Stock, site: Output, desk: Output) -> None:
     """Images first and pruning last, so that no page ever points at a file that is not there."""
-    pages = list(site_bundles(plan, contents))
     stock.publish(
         (desk if entry.leaf.dropped else site, path, tag)
         for entry in contents.entries
@@ -34,7 +33,7 @@ def publish_site(plan: Plan, contents: Contents, stock: Stock, site: Output, des
     )
     for path in contents.carried:
         site.keep(path)
-    for bundle in pages:
+    for bundle in site_bundles(plan, contents):
         site.add(bundle)
     site.write(CATALOGUE, msgspec.json.encode(contents.catalogue) + b"\n")
     site.finish()

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 
-from ingest.files import is_racy
+from ingest.files import is_racy, size_in
 from ingest.pipeline import stamp
 from ingest.pipeline.cache import Cache
 from ingest.pipeline.cataloguing import list_contents
@@ -83,6 +83,6 @@ def _carry_out(plan: Plan, cache: Cache, pool: Pool, site: Output, desk: Output)
 
     report = compose_report(plan, work, contents)
     publish_report(report, site, desk)
-    sizes = [seen[0] for seen in site.signatures() if seen]
+    sizes = [size_in(seen) for seen in site.signatures() if seen]
     counts = (work.pages_read, len(work.encoded), site.written, site.removed)
     return replace(report, summary=Summary(*counts, site_files=len(sizes), site_bytes=sum(sizes)))

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 import ingest
-from ingest.files import Signature, file_digest, fingerprint, signature, write_atomically
+from ingest.files import Signature, file_digest, fingerprint, packed, signature, write_atomically
 from ingest.pipeline.ownership import LIST, listed_files
 from ingest.project import Project
 from ingest.scans.walk import Listing
@@ -51,8 +51,8 @@ def save(
     project: Project,
     inputs: str,
     transcripts: Mapping[Path, Signature | None],
-    site: Sequence[Signature | None],
-    desk: Sequence[Signature | None],
+    site: Sequence[bytes],
+    desk: Sequence[bytes],
 ) -> None:
     outside = {str(p): seen for p, seen in transcripts.items() if not _is_listed(p, project.raw)}
     stamp = _Stamp(inputs, _outputs(project, site, desk), outside)
@@ -73,16 +73,14 @@ def _is_listed(path: Path, raw: Path) -> bool:
     )
 
 
-def _outputs(
-    project: Project, site: Sequence[Signature | None], desk: Sequence[Signature | None]
-) -> str:
+def _outputs(project: Project, site: Sequence[bytes], desk: Sequence[bytes]) -> str:
     records = (project.out / LIST, project.report / LIST, project.editorial_lock, project.cache)
     return fingerprint(site, desk, [signature(path) for path in records])
 
 
-def _listed(folder: Path) -> list[Signature | None]:
+def _listed(folder: Path) -> list[bytes]:
     prefix = f"{folder}/"
-    return [signature(prefix + path) for path in listed_files(folder) or ()]
+    return [packed(signature(prefix + path)) for path in listed_files(folder) or ()]
 
 
 def _signatures_under(folder: Path) -> dict[str, Signature | None]:

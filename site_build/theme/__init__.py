@@ -37,9 +37,15 @@ class Theme:
             },
         }
         own = {} if overrides is None else _read(overrides, without="assets")
+        self._own_templates = [name for name in own if name.endswith(".html")]
         # The package's code counts too, so that no release can forget to say that it changed.
         code = [_read(BUILT_IN, "*.html"), _read(BUILT_IN, "*.py"), _read(BUILT_IN.parent, "*.py")]
         self._key = digest(own, code, self._globals)
+
+    def check(self) -> None:
+        """Raise `SiteError` for a template of the project's that does not even compile."""
+        for template in self._own_templates:
+            self._renderer.compile(template)
 
     def asset_bundles(self) -> Iterator[Bundle]:
         for name, content in self._assets.items():

@@ -1,7 +1,8 @@
 """Jinja2, which is imported only once a page has to be rendered."""
 
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import jinja2
@@ -31,9 +32,18 @@ class Renderer:
         self._jinja.filters.update(url=image_url, srcset=_srcset, language_tag=language_tag)
 
     def render(self, path: str, template: str, context: Mapping[str, object]) -> bytes:
-        try:
+        with self._explained():
             page = self._jinja.get_template(template)
             return page.render(context, path=path, root=root_from(path)).encode()
+
+    def compile(self, template: str) -> None:
+        with self._explained():
+            self._jinja.get_template(template)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:
             # An expression in a project's template can raise anything. Ours should not, so a
             # fault with no such template on the stack keeps its traceback.

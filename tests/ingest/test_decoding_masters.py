@@ -22,17 +22,24 @@ def deep(bits, mode="RGB"):
 @pytest.mark.parametrize("compression", [None, "lzw", "zlib"])
 @pytest.mark.parametrize("bits", [8, 12, 16])
 @pytest.mark.parametrize(
-    "layout", [{"planarconfig": "separate"}, {"tile": (128, 128)}, {"bigtiff": True, "byteorder": ">"}], ids=str
+    "layout",
+    [{"planarconfig": "separate"}, {"tile": (128, 128)}, {"bigtiff": True, "byteorder": ">"}],
+    ids=str,
 )
 def test_any_layout_of_a_colour_master_gives_the_page(tmp_path, layout, bits, compression):
     values = deep(bits).astype(np.uint8 if bits == 8 else np.uint16)
     if "planarconfig" in layout:
         values = np.moveaxis(values, -1, 0)
-    tifffile.imwrite(tmp_path / "a.tif", values, photometric="rgb", compression=compression, **layout)
+    tifffile.imwrite(
+        tmp_path / "a.tif", values, photometric="rgb", compression=compression, **layout
+    )
     assert difference(shown(tmp_path / "a.tif"), page()) < 1
 
 
-@pytest.mark.parametrize(("kind", "stored", "seen"), [("unassalpha", 100, 177), ("assocalpha", 50, 177), ("unspecified", 100, 100)])
+@pytest.mark.parametrize(
+    ("kind", "stored", "seen"),
+    [("unassalpha", 100, 177), ("assocalpha", 50, 177), ("unspecified", 100, 100)],
+)
 @pytest.mark.parametrize("scale", [np.uint8(1), np.uint16(257)], ids=["8", "16"])
 def test_an_extra_channel_is_alpha_only_if_it_says_so(tmp_path, scale, kind, stored, seen):
     values = np.full((20, 20, 2), (stored, 128), scale.dtype) * scale

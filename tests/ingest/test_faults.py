@@ -250,3 +250,12 @@ def test_the_report_is_refreshed_after_its_list_of_files_is_lost(built):
     save(built, "reel/new.jpg", page())
     assert not ingest.build(built).failures
     assert any(b"new.jpg" in data for data in contents(built / "report").values())
+
+
+def test_a_broken_template_stops_the_run_before_anything_is_written(tmp_path):
+    reel(tmp_path)
+    (tmp_path / "templates").mkdir()
+    (tmp_path / "templates/page.html").write_text("\n{% if %}")
+    stopped = run("build", tmp_path)
+    assert (stopped.returncode, "page.html, line 2" in stopped.stderr) == (2, True)
+    assert {path.name for path in tmp_path.iterdir()} == {"raw", "templates"}
