@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import docx
-from PIL import Image, JpegImagePlugin
+from PIL import Image, ImageChops, ImageFilter, JpegImagePlugin
 
 from tests.ingest.pdfs import flate_object, jpeg_object, sheet, write_pdf
 
@@ -52,9 +52,9 @@ def write_scan(kind: str, frames: list[Path], raw: Path, number: int) -> tuple |
         case "pdf":
             return jpeg_object(image), image.size
         case "bitonal-pdf":
-            return flate_object(
-                image.convert("L").point(lambda v: 255 * (v > 120), "1")
-            ), image.size
+            grey = image.convert("L")
+            ink = ImageChops.subtract(grey.filter(ImageFilter.BoxBlur(25)), grey)
+            return flate_object(ink.point(lambda depth: 255 * (depth < 14), "1")), image.size
         case "tiff":
             image.save(path.with_suffix(".tif"), icc_profile=options["icc_profile"])
         case "lzw":
