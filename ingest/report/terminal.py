@@ -8,6 +8,7 @@ import click
 
 from editorial.snippets import pin_line, table_header
 from ingest.report.model import DocumentReport, PageReport, Report, Summary, exceptions
+from ingest.scans.selection import LOOSE
 from orientation.settling import Vote
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -80,7 +81,8 @@ def _turned_over(report: Report, pages: Mapping[str, Sequence[PageReport]]) -> I
 def _document(document: DocumentReport, pages: Sequence[PageReport]) -> Iterator[str]:
     votes = [vote for vote in document.groups if vote.counts]
     verdicts = "; ".join(map(_verdict, votes)) or "no common turn (no page is sure)"
-    yield f"{document.id}: {counted(len(pages), 'page')}, {verdicts}"
+    name = f"{LOOSE} (loose pages)" if document.id == LOOSE else document.id
+    yield f"{name}: {counted(len(pages), 'page')}, {verdicts}"
     for turn in (90, 180, 270):
         if turned := [page.number for page in pages if page.turn == turn]:
             yield f"  turned {turn}°: {_ranges(turned)}"
