@@ -19,15 +19,15 @@ from orientation.reading import TURNS, Patch, Profile, Reading, Writing
 from orientation.survey import CLEAR, Survey
 from orientation.views import Grey, as_grey, views_of
 
-# These bars were set on the `fit` pages and on rendered ones, each read by a network that had not
-# seen it: as high as they go before pages with writing, or with a docket, are missed.
+# These bars were chosen on the `fit` pages and on rendered ones, each read by a network that had
+# not seen it. With them no page with writing was called blank, and nine dockets in ten were found.
 MIN_LEGIBLE = 0.6
 MIN_RIVAL_PLACES = 3
 MIN_SIDEWAYS_SHARE = 0.1
 MIN_OPPOSITE_SHARE = 0.3
 CERTAIN = 0.95
 UNFAMILIAR = 0.15
-"""The share of a page that seems mirrored. 95% of those pages stay below it."""
+"""The share of a page that seems mirrored. 95% of the `fit` pages stay below it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,10 +101,9 @@ def runs_two_ways(found: Survey) -> bool:
 def legibility(page: Grey) -> float:
     """From 0 to 1: how surely the network reads a grey page's most textured patches as upright."""
     views = views_of(page)
-    centres = Places(views.working).spread(16)
-    answers = load().network(cut(views.working, centres))
-    votes = Survey(centres, np.full(len(centres), SIDE), answers).votes
-    return float(votes[:, -views.turn // 90 % 4].sum() / max(len(votes), 1))
+    answers = load().network.from_all_sides(cut(views.working, Places(views.working).spread(10)))
+    upright = answers[:, -views.turn // 90 % 4] * answers[:, WRITING]
+    return float(upright.sum() / max(len(upright), 1))
 
 
 def _doubt(found: Survey) -> str:
@@ -123,9 +122,9 @@ def _patches(evidence: Evidence) -> tuple[Patch, ...]:
     votes = found.votes
     shape = np.array(evidence.shape)
     patches = []
-    for index in np.argsort(-votes.max(axis=1), kind="stable")[:16]:
-        if votes[index].max() < 0.4:
-            break
+    # Each turn's own clearest, so that a docket shows beside the main text.
+    clearest = np.argsort(-votes, axis=0, kind="stable")[:12]
+    for index in clearest[np.take_along_axis(votes, clearest, axis=0) > 0.5]:
         size = np.minimum(found.sides[index], shape)
         corner = np.clip(found.centres[index] - size // 2, 0, shape - size)
         top, left = (1000 * corner // shape).tolist()

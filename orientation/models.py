@@ -14,7 +14,7 @@ PAGE_MODEL = "page-model.onnx"
 
 FORMAT = 1
 """Of a model's files and of the measures that its trees were fitted on."""
-REVISION = 1
+REVISION = 2
 """Raise it with any change of code that can change a reading: it is part of the cache key."""
 
 

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
+from orientation.reading import TURNS
+from orientation.turning import turned
 from orientation.views import Floats, Grey
 
 WRITING, MIRRORED, LATIN = 4, 5, 6
@@ -35,3 +37,10 @@ class Network:
             return np.zeros((0, self._session.get_outputs()[0].shape[1]), np.float32)
         [answers] = self._session.run(None, {"patches": patches[:, None].astype(np.float32)})
         return np.asarray(answers)
+
+    def from_all_sides(self, patches: Grey) -> Floats:
+        """The mean over each patch's four turns, which cancels much of the error."""
+        looks = [self(np.array([turned(patch, turn) for patch in patches])) for turn in TURNS]
+        for quarters, look in enumerate(looks):
+            look[:, :4] = np.roll(look[:, :4], quarters, axis=1)
+        return np.asarray(np.mean(looks, axis=0))

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from orientation.network import MIRRORED, WRITING, Network
 from orientation.patches import SIDE, Places, Points, cut
-from orientation.turning import turned
 from orientation.views import Floats, Grey, Views, halved, resized
 
 CLEAR = 0.8
@@ -140,17 +139,13 @@ def _look_closer(network: Network, views: Views, centres: Points) -> Survey:
 
 
 def _look_from_all_sides(network: Network, views: Views, found: Survey) -> Survey:
-    """Average the most telling patches over their four turns, which cancels much of the error."""
+    """With a steadier answer for each of the most telling patches."""
     votes = found.votes.max(axis=1)
     best = np.argsort(-votes, kind="stable")[:6]
     best = best[votes[best] > 0.3]
     patches = _patches(views, found.centres[best], found.sides[best])
     answers = found.answers.copy()
-    for quarters in (1, 2, 3):
-        again = network(np.array([turned(patch, 90 * quarters) for patch in patches]))
-        again[:, :4] = np.roll(again[:, :4], quarters, axis=1)
-        answers[best] += again
-    answers[best] /= 4
+    answers[best] = network.from_all_sides(patches)
     return Survey(found.centres, found.sides, answers)
 
 

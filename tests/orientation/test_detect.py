@@ -115,7 +115,7 @@ def test_patches_lie_on_the_writing_as_the_page_is_shown(turn):
 def test_writing_that_runs_two_ways_is_conflicting(other):
     reading = detect(np.hstack([PAGE, other]))
     assert (reading.state, reading.doubt) == ("conflicting", "its writing runs two ways")
-    assert len({patch.turn for patch in reading.patches}) == 2
+    assert {0, detect(other).turn} <= {patch.turn for patch in reading.patches}
 
 
 def test_film_scanned_from_the_back_is_neither_sure_nor_blank():
