@@ -119,6 +119,8 @@ def _save(project: Project, fusion: Fusion, page_model: Path | None) -> None:
         with locked(project), TemporaryDirectory(dir=project.state) as staging:
             staged = Path(staging)
             fusion.save(staged / models.FUSION)
+            # With its own network, the model outlives the release that fitted it.
+            shutil.copyfile(models.SHIPPED / models.NETWORK, staged / models.NETWORK)
             if page_model:
                 shutil.copyfile(page_model, staged / models.PAGE_MODEL)
             models.seal(staged)

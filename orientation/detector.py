@@ -52,7 +52,7 @@ def _load(folder: Path, _manifest: bytes) -> Model:
     models.verify(folder)
     page_model = folder / models.PAGE_MODEL
     return Model(
-        Network(models.network_path(folder)),
+        Network(folder / models.NETWORK),
         Fusion.load(folder / models.FUSION),
         PageModel(page_model) if page_model.is_file() else None,
     )

@@ -13,7 +13,10 @@ EXAMPLES = "examples.npz"
 PAGE_MODEL = "page-model.onnx"
 
 FORMAT = 1
-"""Of a model's files and of the measures that its trees were fitted on."""
+"""Of a model's files and of the measures that its trees were fitted on.
+
+Projects keep their refitted models, so whoever raises it must still read the older ones.
+"""
 REVISION = 2
 """Raise it with any change of code that can change a reading: it is part of the cache key."""
 
@@ -28,11 +31,6 @@ def model_id(model: Path | None = None) -> str:
         verify(model)
     manifest = json.loads(((model or SHIPPED) / MANIFEST).read_bytes())
     return _digest(json.dumps([REVISION, manifest], sort_keys=True).encode())
-
-
-def network_path(folder: Path) -> Path:
-    """A refitted model has no network of its own."""
-    return folder / NETWORK if (folder / NETWORK).is_file() else SHIPPED / NETWORK
 
 
 def seal(folder: Path) -> None:
@@ -52,15 +50,15 @@ def verify(folder: Path) -> None:
         raise _unusable(folder, f"{name} cannot be read ({error.strerror})") from error
     except (ValueError, KeyError, TypeError) as error:
         raise _unusable(folder, f"{MANIFEST} is damaged") from error
-    if version != FORMAT or sealed.get(NETWORK) != found[NETWORK]:
-        raise _unusable(folder, "it was fitted with another version of archive-ingest")
-    for name in (FUSION, PAGE_MODEL):
+    if version != FORMAT:
+        raise _unusable(folder, "it was fitted with a newer version of archive-ingest")
+    for name in (NETWORK, FUSION, PAGE_MODEL):
         if sealed.get(name) != found.get(name):
             raise _unusable(folder, f"{name} is damaged or missing")
 
 
 def _digests(folder: Path) -> dict[str, str]:
-    paths = [network_path(folder), folder / FUSION, *folder.glob(PAGE_MODEL)]
+    paths = [folder / NETWORK, folder / FUSION, *folder.glob(PAGE_MODEL)]
     return {path.name: _digest(path.read_bytes()) for path in paths}
 
 

@@ -41,7 +41,7 @@ def test_training_prints_before_and_after_and_saves_plain_data_in_the_project(tr
     [not_sure] = [line for line in result.stdout.splitlines() if line.startswith("Not sure")]
     before, after = map(int, not_sure.split()[-2:])
     assert after < before == 16
-    assert set(contents(project / "model")) == {"model.json", "fusion.npz"}
+    assert set(contents(project / "model")) == {"model.json", "fusion.npz", "network.onnx"}
 
 
 def test_the_next_build_rights_a_document_that_the_shipped_model_could_not(trained):

@@ -16,7 +16,8 @@ READINGS = json.loads((REFERENCE / "readings.json").read_bytes())
 
 @pytest.fixture
 def refitted(tmp_path):
-    shutil.copy(models.SHIPPED / models.FUSION, tmp_path)
+    for name in (models.NETWORK, models.FUSION):
+        shutil.copy(models.SHIPPED / name, tmp_path)
     models.seal(tmp_path)
     return tmp_path
 
@@ -67,7 +68,8 @@ def test_a_checkout_with_windows_line_ends_keeps_its_id(refitted):
         (models.MANIFEST, None, "model.json cannot be read"),
         (models.MANIFEST, b"<<<<<<< HEAD", "model.json is damaged"),
         (models.MANIFEST, b"[]", "model.json is damaged"),
-        (models.MANIFEST, b'{"format": 1, "digests": {"network.onnx": "0"}}', "another version"),
+        (models.MANIFEST, b'{"format": 2, "digests": {}}', "a newer version"),
+        (models.NETWORK, b"cut", "network.onnx is damaged"),
         (models.PAGE_MODEL, b"stray", "page-model.onnx is damaged"),
     ],
 )
