@@ -30,7 +30,7 @@ def confirm(
     timeout: float,
     yes: bool,
 ) -> None:
-    """Ask a vision model about the unsure pages, and pin those it is sure of."""
+    """Ask a vision model about the unsure pages, and pin them."""
     from ingest.confirm import asking
     from ingest.confirm.endpoint import Endpoint
     from ingest.review.pinning import current_scans

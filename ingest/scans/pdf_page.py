@@ -1,5 +1,6 @@
 """Decodes one page of a PDF, at the resolution of the scan that it holds."""
 
+import atexit
 import math
 from dataclasses import dataclass
 from functools import lru_cache
@@ -50,6 +51,9 @@ def _document(path: Path, digest: str, stretch: int) -> pdfium.PdfDocument:
     document = open_pdf(path)
     document.init_forms()
     return document
+
+
+atexit.register(_document.cache_clear)
 
 
 def decode_pdf(scan: ScanPage, long_side: int | None) -> Picture:
