@@ -136,6 +136,8 @@ def commands(bench: Bench) -> Iterator[str]:
             yield f"  cold with {setting} {cold_build(project, settings=f'{setting} = true'):.2f} s"
         yield f"  cold {cold_build(project):.2f} s"
         yield from _editors_commands(project)
+        checked = (f"documents.{reel.name}.turn = 0" for reel in (project / "raw").iterdir())
+        (project / "editorial.toml").write_text("\n".join(checked))
         yield f"  train {seconds(*INGEST, 'train', project):.2f} s"
         yield f"  orientation.detect {1000 * _library_call(scans[:40]):.1f} ms a decoded page"
 

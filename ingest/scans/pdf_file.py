@@ -2,6 +2,7 @@
 
 import mmap
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -19,7 +20,8 @@ _ALTERS_AN_IMAGE = re.compile(
     rb"/(?:Decode(?!Parms|\s*\[(?:\s*0(?:\.0*)?\s+1(?:\.0*)?)+\s*\])"
     rb"|S?Mask(?!\s*/None)|ColorTransform\s+0|OC[\s<]|TR2?[\s\[]+\d)"
 )
-_LARGEST_WIDTH = re.compile(rb"/Width\s+(\d+)")
+_WIDTH = re.compile(rb"/Width\s+(\d+)")
+_STREAM = re.compile(rb">>\s*stream[\r\n]")
 
 
 def open_pdf(path: Path) -> pdfium.PdfDocument:
@@ -40,8 +42,18 @@ def survey_pdf(path: Path) -> Facts:
         with open_pdf(path) as document:
             pages = len(document)
         formats.check_pages(pages)
-        plain = _ALTERS_AN_IMAGE.search(data) is None
-        # Loading every page to learn its size would take too long; this serves to plan memory.
-        width = max(map(int, _LARGEST_WIDTH.findall(data)), default=0)
+        structure = b"".join(_between_streams(data))
+    plain = _ALTERS_AN_IMAGE.search(structure) is None
+    # Loading every page to learn its size would take too long; this serves to plan memory.
+    width = max(map(int, _WIDTH.findall(structure)), default=0)
     megapixels = min(1.5 * width**2 / 1e6, formats.MAX_MEGAPIXELS)
     return Facts(file_digest(path), "PDF", pages, megapixels, plain_images=plain)
+
+
+def _between_streams(data: mmap.mmap) -> Iterator[bytes]:
+    """The file without its streams, which are nearly all of it and slow to search by pattern."""
+    at = 0
+    while at >= 0:
+        stream = _STREAM.search(data, at)
+        yield data[at : stream.start() if stream else None]
+        at = data.find(b"endstream", stream.end()) if stream else -1
