@@ -38,7 +38,7 @@ def is_racy(seen: Signature | None) -> bool:
     return abs(time.time_ns() - seen[2]) < tick
 
 
-def digest(data: bytes | memoryview) -> str:
+def digest(data: bytes | bytearray) -> str:
     return xxhash.xxh3_128_hexdigest(data)
 
 
@@ -64,7 +64,7 @@ def size_in(packed_signature: bytes) -> int:
     return int(_PACKING.unpack(packed_signature)[0])
 
 
-def write_atomically(path: Path, data: bytes, *, through: Path | None = None) -> None:
+def write_atomically(path: Path, data: bytes | bytearray, *, through: Path | None = None) -> None:
     """Write to `through` (by default, beside `path`), then move it into place."""
     through = through or path.with_name(f".{path.name}.{os.getpid()}.part")
     try:

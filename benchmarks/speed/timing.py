@@ -75,4 +75,4 @@ def watched_build(project: Path) -> tuple[float, float, list[tuple[float, float]
 def _peak(process: psutil.Process) -> float:
     """The kernel's own high-water mark, so that no peak falls between two looks."""
     lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
+    return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) * 1024 / 1e6

@@ -1,9 +1,10 @@
 """What earlier builds worked out, in one append-only file.
 
-Each line is a checksum, a key and a JSON value. A line that was torn by a kill or damaged later
+Each line is a checksum, a key's digest and a JSON value. A line that was torn by a kill or damaged later
 is passed over, and the work behind it is done again.
 """
 
+import base64
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 import msgspec
+import xxhash
 
 Value = TypeVar("Value")
 
@@ -41,7 +43,7 @@ class Cache:
         self._values |= newer
 
     def get(self, key: str, kind: type[Value]) -> Value | None:
-        name = msgspec.json.encode(key)
+        name = _name(key)
         if (value := self._values.get(name)) is None:
             return None
         self._unused.discard(name)
@@ -51,7 +53,7 @@ class Cache:
             return None
 
     def put(self, key: str, value: object) -> None:
-        name, encoded = msgspec.json.encode(key), msgspec.json.encode(value)
+        name, encoded = _name(key), msgspec.json.encode(value)
         self._unused.discard(name)
         if self._values.get(name) == encoded:
             return
@@ -83,6 +85,11 @@ class Cache:
                 used = (entry for entry in self._values.items() if entry[0] not in self._unused)
                 file.writelines(_line(*entry) for entry in used)
             compacted.replace(self._path)
+
+
+def _name(key: str) -> bytes:
+    """Keys are long, and a large build holds hundreds of thousands."""
+    return base64.b64encode(xxhash.xxh3_128_digest(key.encode(errors="surrogateescape")))[:22]
 
 
 def _line(name: bytes, value: bytes) -> bytes:

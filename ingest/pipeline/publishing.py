@@ -35,7 +35,7 @@ def publish_site(plan: Plan, contents: Contents, stock: Stock, site: Output, des
         site.keep(path)
     for bundle in site_bundles(plan, contents):
         site.add(bundle)
-    site.write(CATALOGUE, msgspec.json.encode(contents.catalogue) + b"\n")
+    site.write(CATALOGUE, msgspec.json.encode(contents.catalogue))
     site.finish()
 
 

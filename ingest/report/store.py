@@ -28,8 +28,10 @@ def save(project: Project, report: Report) -> None:
         str(folder.relative_to(project.root) if folder.is_relative_to(project.root) else folder)
         for folder in (project.raw, project.out)
     )
-    data = msgspec.json.encode(_Stored(raw, out, report))
-    write_atomically(_path(project.root), b"%b\n%b" % (digest(data).encode(), data))
+    data = bytearray()  # Tens of megabytes for a large archive, so it is extended in place.
+    msgspec.json.Encoder().encode_into(_Stored(raw, out, report), data)
+    data += f"\n{digest(data)}".encode()
+    write_atomically(_path(project.root), data)
 
 
 def last_build(root: Path) -> tuple[Project, Report]:
@@ -55,7 +57,7 @@ def repeat(project: Project) -> Report | None:
 
 def _load(root: Path) -> _Stored | None:
     try:
-        checksum, _, data = _path(root).read_bytes().partition(b"\n")
+        data, _, checksum = _path(root).read_bytes().rpartition(b"\n")
         intact = checksum == digest(data).encode()
         return msgspec.json.decode(data, type=_Stored) if intact else None
     except (OSError, ValueError):
