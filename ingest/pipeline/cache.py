@@ -1,7 +1,7 @@
 """What earlier builds worked out, in one append-only file.
 
-Each line is a checksum, a key's digest and a JSON value. A line that was torn by a kill or damaged later
-is passed over, and the work behind it is done again.
+Each line is a checksum, a key's digest and a JSON value. A line that was torn by a kill or damaged
+later is passed over, and the work behind it is done again.
 """
 
 import base64
