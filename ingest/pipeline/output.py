@@ -66,7 +66,10 @@ class Output:
 
     def files_of(self, bundle: Bundle) -> Iterable[str] | None:
         """None unless all of the bundle's files are here, made from the same key."""
-        key, labels = self._cache.get(self._key(bundle), tuple[str, dict[str, str]]) or ("", {})
+        key, labels = self._cache.get(self._bundle_key(bundle), tuple[str, dict[str, str]]) or (
+            "",
+            {},
+        )
         current = key == bundle.key and all(self.label(path) == labels[path] for path in labels)
         return labels if current else None
 
@@ -75,7 +78,7 @@ class Output:
             self._kept.update(paths)
         else:
             labels = {path: self.write(path, data) for path, data in bundle.render().items()}
-            self._cache.put(self._key(bundle), (bundle.key, labels))
+            self._cache.put(self._bundle_key(bundle), (bundle.key, labels))
 
     def check_free(self, path: str) -> None:
         """Refuse to replace a file of somebody else's."""
@@ -98,21 +101,24 @@ class Output:
         """Packed, of the files we own, in order of path, as this build last saw them."""
         return [known[0] if (known := self._known[path]) else b"" for path in sorted(self.owned)]
 
-    def _key(self, bundle: Bundle) -> str:
-        return f"bundle {self._name}/{bundle.name}"
+    def _file_key(self, path: str) -> str:
+        return f"{self._name}/{path}"
+
+    def _bundle_key(self, bundle: Bundle) -> str:
+        return f"bundle {self._file_key(bundle.name)}"
 
     def _inspect(self, path: str) -> tuple[bytes, str] | None:
         file = f"{self.folder}/{path}"
         if not (seen := packed(signature(file))):
             return None
-        known = self._cache.get(f"{self._name}/{path}", tuple[bytes, str])
+        known = self._cache.get(self._file_key(path), tuple[bytes, str])
         if known and known[0] == seen:
             return known
         data = Path(file).read_bytes()
         label = tag_of(data) if is_derivative(path) else digest(data)
         if label is None:
             return None
-        self._cache.put(f"{self._name}/{path}", (seen, label))
+        self._cache.put(self._file_key(path), (seen, label))
         return seen, label
 
     def _claim(self, path: str) -> Path:
@@ -137,7 +143,7 @@ class Output:
     def _record(self, path: str, label: str) -> None:
         seen = packed(signature(self.folder / path))
         self._known[path] = seen, label
-        self._cache.put(f"{self._name}/{path}", (seen, label))
+        self._cache.put(self._file_key(path), (seen, label))
         self.keep(path)
         self.written += 1
 
