@@ -3,16 +3,18 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ingest.files import Signature, file_digest, signature
+from ingest.files import Signature, file_digest, fingerprint, signature
 from ingest.pipeline.cache import Cache
 from ingest.pipeline.inventory import Inventory
 from ingest.pipeline.placing import Placement, place
 from ingest.pipeline.transcript_files import TranscriptFile, find_transcripts
 from ingest.project import Project
 from ingest.report.model import Failure, Note
+from ingest.scans.formats import SCAN_SUFFIXES
 from site_build.transcripts import (
     REVISION,
     NotATranscript,
+    ScanNames,
     Transcript,
     TranscriptError,
     read_transcript,
@@ -67,9 +69,12 @@ def _placed(file: TranscriptFile, wanted: set[int], cache: Cache) -> Placement:
     if file.contested:
         problem = "several scans have its name, so it is not published. Rename one with its text."
         return Placement(problems=[problem])
-    key = f"transcript {REVISION} {file.whole} {file.path.suffix} {file_digest(file.path)}"
+    scans = {file.document.pages[number - 1].scan for number in file.numbers}
+    names = ScanNames() if file.whole else ScanNames.like(scans, SCAN_SUFFIXES)
+    read_as = fingerprint(REVISION, file.whole, file.path.suffix, names.key)
+    key = f"transcript {read_as} {file_digest(file.path)}"
     if (transcript := cache.get(key, Transcript)) is None:
-        transcript = read_transcript(file.path, whole=file.whole)
+        transcript = read_transcript(file.path, whole=file.whole, names=names)
         cache.put(key, transcript)
     return place(transcript, file.document, file.numbers, wanted)
 

@@ -2,19 +2,21 @@
 
 from pathlib import Path
 
+from site_build.transcripts.names import ScanNames
 from site_build.transcripts.records import NotATranscript, Section, Transcript, TranscriptError
 
 __all__ = [
     "REVISION",
     "SUFFIXES",
     "NotATranscript",
+    "ScanNames",
     "Section",
     "Transcript",
     "TranscriptError",
     "read_transcript",
 ]
 
-REVISION = 3
+REVISION = 4
 """Raise it whenever a file would be read differently, so that cached transcripts are dropped."""
 SUFFIXES = (".docx", ".md", ".txt", ".xml")
 """Where one transcript is saved in several forms, the earliest of these is read."""
@@ -22,10 +24,13 @@ LARGEST_MB = 64
 """Of text, once unzipped. A dense typed page is about 0.003 MB, or 0.03 MB as Word stores it."""
 
 
-def read_transcript(path: Path, *, whole: bool = False) -> Transcript:
+def read_transcript(
+    path: Path, *, whole: bool = False, names: ScanNames | None = None
+) -> Transcript:
     """Read `path`, divided at its markers or page breaks unless it is the `whole` of one page."""
     from site_build.transcripts.sections import divide
 
+    names = names or ScanNames()
     try:
         match path.suffix.lower():
             case ".docx":
@@ -35,7 +40,7 @@ def read_transcript(path: Path, *, whole: bool = False) -> Transcript:
             case ".md":
                 from site_build.transcripts.typed import markdown_tree
 
-                tree = markdown_tree(_content(path))
+                tree = markdown_tree(_content(path), names)
             case ".txt":
                 from site_build.transcripts.typed import plain_tree
 
@@ -48,7 +53,7 @@ def read_transcript(path: Path, *, whole: bool = False) -> Transcript:
                 raise TranscriptError(
                     "this kind of file cannot be read. Save it as .docx, .md or .txt."
                 )
-        return divide(tree, whole=whole)
+        return divide(tree, names, whole=whole)
     except OSError as error:
         raise TranscriptError(
             f"it cannot be opened ({error.strerror}). Check that it is there and may be read."

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from site_build.transcripts import markers
 from site_build.transcripts.lines import NOTE_CALL, PAGE_BREAK, Line, flatten, to_html
+from site_build.transcripts.names import ScanNames
 from site_build.transcripts.records import Section, Transcript
 
 _WORD = re.compile(r"\S")
@@ -33,7 +34,7 @@ class _Draft:
             self.turn_at = len(self.lines)
 
 
-def divide(tree: Element, *, whole: bool) -> Transcript:
+def divide(tree: Element, names: ScanNames, *, whole: bool) -> Transcript:
     notes = _detach_notes(tree)
     flow = flatten(tree)
     lines = [line for line in flow if isinstance(line, Line)]
@@ -41,7 +42,7 @@ def divide(tree: Element, *, whole: bool) -> Transcript:
         return Transcript("nothing", (_finish(_Draft(lines=lines), notes),))
 
     pages = _at_breaks(flow)
-    drafts = _at_markers(flow, _trusts_bare_lines(lines, pages))
+    drafts = _at_markers(flow, names, _trusts_bare_lines(lines, pages, names))
     if len(drafts) > 1:
         marked = drafts[1:] if drafts[0].is_blank else drafts
         return Transcript("markers", tuple(_finish(draft, notes) for draft in marked))
@@ -49,12 +50,12 @@ def divide(tree: Element, *, whole: bool) -> Transcript:
     return Transcript("breaks" if len(sections) > 1 else "nothing", sections)
 
 
-def _trusts_bare_lines(lines: Sequence[Line], pages: Sequence[_Draft]) -> bool:
+def _trusts_bare_lines(lines: Sequence[Line], pages: Sequence[_Draft], names: ScanNames) -> bool:
     """Whether a line "Page 2" is the editor's. Typed originals head their own pages that way."""
-    if any(any(markers.bracketed(line.text)) for line in lines):
+    if any(any(markers.bracketed(line.text, names)) for line in lines):
         return False
     if len(pages) == 1 or any(
-        line.is_heading and any(markers.heading(line.text)) for line in lines
+        line.is_heading and any(markers.heading(line.text, names)) for line in lines
     ):
         return True
     return any(any(markers.bare(line.text)) for line in pages[0].lines)
@@ -71,16 +72,16 @@ def _at_breaks(flow: Flow) -> list[_Draft]:
     return pages[:-1] if len(pages) > 1 and pages[-1].is_blank else pages
 
 
-def _at_markers(flow: Flow, bare_lines: bool) -> list[_Draft]:
+def _at_markers(flow: Flow, names: ScanNames, bare_lines: bool) -> list[_Draft]:
     """The first draft holds whatever stands before the first marker."""
     drafts = [_Draft()]
     for line in flow:
-        if isinstance(line, str) or markers.resembles_one(line.text):
+        if isinstance(line, str) or markers.near_miss(line.text, names):
             drafts[-1].may_turn_here()
         if isinstance(line, str):
             continue
         text, position, in_line = line.text, 0, False
-        for marker in _markers_in(line, bare_lines):
+        for marker in _markers_in(line, names, bare_lines):
             if before := text[position : marker.start].rstrip():
                 drafts[-1].lines.append(line.part(position, position + len(before)))
                 in_line = True
@@ -90,11 +91,11 @@ def _at_markers(flow: Flow, bare_lines: bool) -> list[_Draft]:
     return drafts
 
 
-def _markers_in(line: Line, bare_lines: bool) -> list[markers.Marker]:
-    if found := list(markers.bracketed(line.text)):
+def _markers_in(line: Line, names: ScanNames, bare_lines: bool) -> list[markers.Marker]:
+    if found := list(markers.bracketed(line.text, names)):
         return found
     if line.is_heading:
-        return list(markers.heading(line.text))
+        return list(markers.heading(line.text, names))
     return list(markers.bare(line.text)) if bare_lines else []
 
 

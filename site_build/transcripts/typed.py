@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, fromstring
 
 from site_build.transcripts import markers
 from site_build.transcripts.lines import PAGE_BREAK
+from site_build.transcripts.names import ScanNames
 from site_build.transcripts.records import TranscriptError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def plain_tree(content: bytes) -> Element:
     return root
 
 
-def markdown_tree(content: bytes) -> Element:
+def markdown_tree(content: bytes, names: ScanNames) -> Element:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.footnote import footnote_plugin
 
@@ -48,16 +49,17 @@ def markdown_tree(content: bytes) -> Element:
     text = _PANDOC_BREAK.sub(PAGE_BREAK, _COMMENT.sub("", _decoded(content)))
     lines = text.replace(PAGE_BREAK, f"\n\n{PAGE_BREAK}\n\n").split("\n")
     state: dict[str, object] = {}
-    tokens = parser.parse(_with_unique_notes("\n".join(map(_set_apart, lines))), state)
+    text = "\n".join(_set_apart(line, names) for line in lines)
+    tokens = parser.parse(_with_unique_notes(text), state)
     _number_as_typed(tokens)
     markup = parser.renderer.render(tokens, parser.options, state)
     # A character reference such as "&#12;" can still produce what XML forbids.
     return fromstring(f"<div>{_NOT_IN_XML.sub('', markup)}</div>")
 
 
-def _set_apart(line: str) -> str:
+def _set_apart(line: str, names: ScanNames) -> str:
     """Markdown would run a marker, and its page, into the footnote or table on the line above."""
-    marker = next(markers.bracketed(line), None)
+    marker = next(markers.bracketed(line, names), None)
     if marker and not line[: marker.start].strip(" \t*_\\"):
         return f"\n{line.lstrip()}" + "\n" * (not line[marker.end :].strip(" \t*_"))
     return f"\n{line}" if any(markers.bare(line)) else line

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_build.transcripts import Transcript, TranscriptError, read_transcript
+from ingest.scans.formats import SCAN_SUFFIXES
+from site_build.transcripts import ScanNames, Transcript, TranscriptError, read_transcript
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +66,37 @@ def test_a_marker_is_found_as_editors_type_it(read, typed, marker, suffix):
 )
 def test_an_editors_note_is_not_a_marker(read, note):
     assert words(read(f"[page 1]\nSir,\n{note}\n")) == [("1", f"Sir, {note}")]
+
+
+NAMES = ScanNames.like(["0003", "IMG_3", "cover.dat", "scan 1.jpg", "Résumé"], SCAN_SUFFIXES)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [f"leaf{suffix}" for suffix in sorted(SCAN_SUFFIXES)]
+    + ["0003", "0004", "img_12", "Cover.DAT", "scan 2.jpg", "résumé", "0004.jgp", "IMG_3#2"],
+)
+@pytest.mark.parametrize("typed", ["[{}]", "# {}"])
+def test_any_name_that_a_scan_has_or_may_have_had_is_a_marker(read, name, typed):
+    text = f"# Page 1\none\n{typed.format(name)}\ntwo"
+    assert words(read(text, ".md", names=NAMES)) == [("1", "one"), (name, "two")]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        *("[sic.]", "[fol. 3r]", "[fol.3r]", "[i.e.]", "[illeg.word]", "[2 illeg.word]", "[12]"),
+        *("[1780]", "[c.1780]", "[3.vols]", "[12.VIII]", "[Gen.3.xvi]", "[cover]", "[.jpg]"),
+    ],
+)
+def test_a_note_with_a_full_stop_or_a_number_is_no_file_name(read, note):
+    assert words(read(f"[page 1]\n{note}\nSir {note}", names=NAMES)) == [
+        ("1", f"{note} Sir {note}")
+    ]
+
+
+def test_a_marker_inside_an_editors_note_counts(read):
+    assert words(read("[page 1] [torn [p2] here]")) == [("1", "[torn"), ("2", "here]")]
 
 
 def test_a_marker_within_a_sentence_divides_it_and_keeps_its_emphasis(read):
