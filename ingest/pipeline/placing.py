@@ -1,11 +1,13 @@
 """Lays a transcript's sections on pages. Where a page is in doubt, its text is held back."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence, Set
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 
 from editorial import Document, EditorialError
+from ingest.pipeline.run_ons import RunOn, find_run_ons
 from site_build.transcripts import Section, Transcript
 
 _LISTED = 8
@@ -17,8 +19,8 @@ _LOOK_AHEAD = 20
 class Placement:
     texts: dict[int, str] = field(default_factory=dict)
     """HTML by page number, with that of excluded pages still in it."""
-    numbers_used: set[int] = field(default_factory=set)
-    """The pages reached by position, which editorial.lock has to guard."""
+    marked: dict[int, bool] = field(default_factory=dict)
+    """Each page that a marker or page break names, and whether one reached it by position."""
     problems: list[str] = field(default_factory=list)
 
 
@@ -38,15 +40,15 @@ def _by_position(texts: list[str], numbers: Sequence[int]) -> Placement:
     while len(texts) > len(numbers) and not texts[-1]:
         texts.pop()
     # The lock guards a miscounted transcript too: a scan added in the wrong place mends the count.
-    used = set(numbers[: len(texts)]) if len(texts) > 1 else set()
+    marked = dict.fromkeys(numbers[: len(texts)], True) if len(texts) > 1 else {}
     if len(texts) == len(numbers):
-        return Placement(dict(zip(numbers, texts, strict=True)), used)
-    found = f"its page breaks make {len(texts)} pages" if used else "it is one undivided page"
+        return Placement(dict(zip(numbers, texts, strict=True)), marked)
+    found = f"its page breaks make {len(texts)} pages" if marked else "it is one undivided page"
     problem = (
         f"{found}, but the scans make {len(numbers)}, counting any that are excluded. "
         "None of it is published. Start each page with a marker such as [page 1]."
     )
-    return Placement({}, used, [problem])
+    return Placement({}, marked, [problem])
 
 
 def _by_markers(
@@ -56,6 +58,7 @@ def _by_markers(
     allowed = set(numbers)
     marked = [section for section in sections if section.marker is not None]
     found: list[tuple[Section, int]] = []
+    counts_within_file = False
     for section in marked:
         try:
             match = document.find(section.marker or "")
@@ -63,26 +66,36 @@ def _by_markers(
             placement.problems.append(_held_back(section, f"is ambiguous: {error}"))
             continue
         if match and match.by_number and match.number < min(numbers[0], len(numbers) + 1):
-            problem = (
-                f"it counts pages within its file, which holds pages {numbers[0]} to {numbers[-1]} "
-                "of the document. None of it is published. Use those numbers in its markers."
-            )
-            return Placement(problems=[problem])
+            counts_within_file = True
         if match is None or match.number not in allowed:
             span = f"{numbers[0]} to {numbers[-1]}"
             cause = f"matches no page. Write a scan's file name, or a number from {span}."
             placement.problems.append(_held_back(section, cause))
             continue
         found.append((section, match.number))
-        if match.by_number:
-            placement.numbers_used.add(match.number)
+        placement.marked[match.number] = match.by_number or placement.marked.get(
+            match.number, False
+        )
+    if counts_within_file:
+        problem = (
+            f"it counts pages within its file, which holds pages {numbers[0]} to {numbers[-1]} "
+            "of the document. None of it is published. Use those numbers in its markers."
+        )
+        return Placement({}, placement.marked, [problem])
 
-    starts = _without_references(found, placement.problems)
+    excluded = [number for number in numbers if document.pages[number - 1].excluded]
+    starts = _without_references(found, excluded, placement.problems)
+    run_ons = find_run_ons(starts, document, numbers)
+    placement.problems.extend(_markers_to_add(run_ons, document, wanted))
     claims = Counter(number for _, number in starts)
     unclaimed = allowed - claims.keys()
     for section, number in (start for start in starts if claims[start[1]] == 1):
-        placement.texts[number] = section.html
-        if section.first_page is not None and number + 1 in unclaimed:
+        if number in run_ons:
+            if (safe := run_ons[number].safe) is not None:
+                placement.texts[number] = safe
+        elif section.first_page is None or number + 1 not in unclaimed:
+            placement.texts[number] = section.html
+        else:
             placement.texts[number] = section.first_page
             cause = (
                 "is followed by a page break, or a line much like a marker, and page "
@@ -99,22 +112,34 @@ def _by_markers(
             "the text before its first marker is not published. "
             f"If it is a page's, start it with a marker such as [page {numbers[0]}]."
         )
-    # An excluded page that was skipped may have its text under the marker before it.
-    skipped = {n + 1 for n in placement.texts.keys() & wanted if n + 2 in claims}
-    unmarked = sorted(
-        n for n in unclaimed if n in wanted or (n in skipped and document.pages[n - 1].excluded)
-    )
-    if unmarked:
-        more = f" and {len(unmarked) - _LISTED} more" if len(unmarked) > _LISTED else ""
+    if unmarked := sorted(unclaimed & wanted):
         placement.problems.append(
             f"it has no marker for {len(unmarked)} of {len(numbers)} pages: "
-            f"{', '.join(map(str, unmarked[:_LISTED]))}{more}. A blank page needs only its marker."
+            f"{_listed(unmarked)}. A blank page needs only its marker."
         )
     return placement
 
 
+def _markers_to_add(
+    run_ons: dict[int, RunOn], document: Document, wanted: Set[int]
+) -> Iterable[str]:
+    held = defaultdict(list)
+    for number, run_on in sorted(run_ons.items()):
+        if number in wanted:
+            held[run_on.excluded].append(number)
+    for excluded, pages in held.items():
+        name = document.pages[excluded - 1].name
+        marker = f"[page {excluded}]" if name.isdecimal() else f"[{name}] or [page {excluded}]"
+        part = "the text" if run_ons[pages[0]].safe is None else "the end of the text"
+        yield (
+            f"the excluded page {excluded} has no marker in its place, so {part} under "
+            f"page{'s' * (len(pages) > 1)} {_listed(pages)} may run on into it, and is not "
+            f"published. Put {marker} where page {excluded} begins, and nowhere else."
+        )
+
+
 def _without_references(
-    found: Sequence[tuple[Section, int]], problems: list[str]
+    found: Sequence[tuple[Section, int]], excluded: Sequence[int], problems: list[str]
 ) -> list[tuple[Section, int]]:
     """A marker within a line begins a page only where it lies between, and next to, others."""
     starts: list[tuple[Section, int]] = []
@@ -123,12 +148,20 @@ def _without_references(
         later = (each for _, each in found[position : position + _LOOK_AHEAD] if each > before)
         after = next(later, math.inf)
         in_sequence = before < number < after and number in (before + 1, after - 1)
-        if section.in_line and not in_sequence:
+        # After words that may be an excluded page's, it must not skip a published page.
+        passed = range(bisect_left(excluded, before), bisect_left(excluded, number))
+        skips = passed and before != number - 1 != excluded[passed[-1]]
+        if section.in_line and (skips or not in_sequence):
             cause = "is out of sequence. If it only refers to that page, use round brackets."
             problems.append(_held_back(section, cause))
         else:
             starts.append((section, number))
     return starts
+
+
+def _listed(items: Sequence[object]) -> str:
+    more = f" and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
+    return ", ".join(map(str, items[:_LISTED])) + more
 
 
 def _held_back(section: Section, cause: str, place: str = "it") -> str:

@@ -49,9 +49,10 @@ def gather_transcripts(project: Project, inventory: Inventory, cache: Cache) -> 
         except (OSError, TranscriptError) as error:
             found.failures.append(Failure(source, str(error)))
             # Whichever numbers it uses, the lock must still know them when it can be read again.
-            placement = Placement(numbers_used=set() if file.whole else set(file.numbers))
+            placement = Placement(marked={} if file.whole else dict.fromkeys(file.numbers, True))
 
-        found.numbers_used.setdefault(document.id, set()).update(placement.numbers_used)
+        by_position = (number for number, counted in placement.marked.items() if counted)
+        found.numbers_used.setdefault(document.id, set()).update(by_position)
         found.notes += [Note(source, problem) for problem in placement.problems]
         for number, text in placement.texts.items():
             if text and number in wanted:

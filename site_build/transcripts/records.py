@@ -22,6 +22,8 @@ class Section:
     """Words stand before the marker on its line, so it might be a cross-reference instead."""
     first_page: str | None = None
     """If it runs on past a page break, or a line much like a marker, the HTML before that."""
+    only_turn: str | None = None
+    """If it does so just once, what that line names, or "" for a page break."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from site_build.transcripts import markers
@@ -22,16 +23,22 @@ class _Draft:
     marker: str | None = None
     in_line: bool = False
     lines: list[Line] = field(default_factory=list)
-    turn_at: int | None = None
-    """The first of its lines that might begin another page."""
+    turns: dict[int, str] = field(default_factory=dict)
+    """The lines that might begin another page, each with what it names, or "" after a break."""
 
     @property
     def is_blank(self) -> bool:
         return not any(line.text.strip() for line in self.lines)
 
-    def may_turn_here(self) -> None:
-        if self.turn_at is None and not self.is_blank:
-            self.turn_at = len(self.lines)
+    def stretches(self) -> list[tuple[int, str | None]]:
+        """Where each stretch of words (None) begins, and each of turns, with what it names."""
+        found: list[tuple[int, str | None]] = []
+        for at, line in enumerate([*self.lines, Line(())]):
+            if at in self.turns:
+                found.append((at, self.turns[at]))
+            if line.text.strip() and not self.turns.get(at):
+                found.append((at, None))
+        return [next(group) for _, group in groupby(found, lambda each: each[1] is None)]
 
 
 def divide(tree: Element, names: ScanNames, *, whole: bool) -> Transcript:
@@ -76,12 +83,14 @@ def _at_markers(flow: Flow, names: ScanNames, bare_lines: bool) -> list[_Draft]:
     """The first draft holds whatever stands before the first marker."""
     drafts = [_Draft()]
     for line in flow:
-        if isinstance(line, str) or markers.near_miss(line.text, names):
-            drafts[-1].may_turn_here()
         if isinstance(line, str):
+            drafts[-1].turns[len(drafts[-1].lines)] = ""
             continue
         text, position, in_line = line.text, 0, False
-        for marker in _markers_in(line, names, bare_lines):
+        found = _markers_in(line, names, bare_lines)
+        if not found and (name := markers.near_miss(text, names)):
+            drafts[-1].turns[len(drafts[-1].lines)] = name
+        for marker in found:
             if before := text[position : marker.start].rstrip():
                 drafts[-1].lines.append(line.part(position, position + len(before)))
                 in_line = True
@@ -122,9 +131,14 @@ def _finish(draft: _Draft, notes: Notes) -> Section:
     def html(lines: Sequence[Line]) -> str:
         return "" if draft.is_blank else to_html([*lines, *_called_notes(lines, notes)])
 
-    runs_on = draft.turn_at and not _Draft(lines=draft.lines[draft.turn_at :]).is_blank
-    first_page = html(draft.lines[: draft.turn_at]) if runs_on else None
-    return Section(html(draft.lines), draft.marker, draft.in_line, first_page)
+    stretches = draft.stretches() if draft.turns else []
+    words = [place for place, (_, name) in enumerate(stretches) if name is None]
+    first_page = only_turn = None
+    if len(words) > 1:
+        end, name = stretches[words[0] + 1]
+        first_page = html(draft.lines[:end])
+        only_turn = name if words == [0, 2] else None
+    return Section(html(draft.lines), draft.marker, draft.in_line, first_page, only_turn)
 
 
 def _called_notes(lines: Sequence[Line], notes: Notes) -> Iterator[Line]:
