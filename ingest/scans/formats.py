@@ -14,10 +14,11 @@ SCAN_SUFFIXES = JPEG_SUFFIXES | MASTER_SUFFIXES | {".png", ".webp", ".avif", ".g
 
 LOOKALIKE_SUFFIXES = {
     *(".arw", ".cr2", ".dng", ".erf", ".fff", ".iiq", ".nef", ".pef", ".srw", ".3fr"),
-    *(".ai", ".bak", ".crdownload", ".old", ".orig", ".part", ".thm", ".tmp"),
+    *(".ai", ".thm"),
 }
-"""Camera raw files, spare copies and unfinished ones: they begin as scans do, but are no pages."""
+"""Camera raw files and the like: they begin as scans do, but are no pages."""
 
+_PDF_HEADER = rb"%PDF-\d\.\d[ \t]*[\r\n%]"
 _OPENINGS = {
     "JPEG": rb"\xff\xd8\xff",
     "TIFF": rb"II[*+]\0|MM\0[*+]",
@@ -27,15 +28,22 @@ _OPENINGS = {
     "AVIF": rb"....ftyp.{0,24}avi[fs]",
     "GIF": rb"GIF8[79]a",
     "BMP": rb"BM....\0\0\0\0",
-    "PDF": rb".{0,1000}%PDF-\d\.\d[ \t]*[\r\n%]",
+    "PDF": rb"(?:\xef\xbb\xbf)?\s*" + _PDF_HEADER,
 }
+_CONTAINER = rb"PK\x03\x04|.{257}ustar|7z\xbc\xaf|Rar!|MSCF|!<arch>|07070|\x1f\x8b|WARC/"
 
 
 def sniff(path: Path) -> str | None:
-    """The file's format by its first bytes, whatever its name says, as Pillow names formats."""
+    """The file's format by its first bytes, as Pillow names formats."""
     with path.open("rb") as file:
         head = file.read(1024)
-    return next((kind for kind, start in _OPENINGS.items() if re.match(start, head, re.S)), None)
+    if re.match(_CONTAINER, head, re.S):
+        return None
+    kind = next((kind for kind, start in _OPENINGS.items() if re.match(start, head, re.S)), None)
+    # Junk before the header may be that of any container, so the name must vouch for the file.
+    if not kind and path.suffix.lower() in SCAN_SUFFIXES and re.search(_PDF_HEADER, head):
+        return "PDF"
+    return kind
 
 
 def is_pdf(path: Path) -> bool:

@@ -17,6 +17,14 @@ LOOSE = "."
 
 TEXT_SUFFIXES = (".docx", ".md", ".txt", ".xml")
 
+_SPARE = re.compile(
+    rf"(?:{'|'.join(map(re.escape, formats.SCAN_SUFFIXES))})[^a-z]"
+    r"|(?:~|_original|\.(?:ba?c?k(?:up)?|copy|old|orig(?:inal)?|save|te?mp)\d*"
+    r"|\.\w*(?:part|partial|download))$",
+    re.IGNORECASE,
+)
+"""A name that goes on after a scan's extension, or that ends as those of spare copies do."""
+
 
 @dataclass(frozen=True, slots=True)
 class Selection:
@@ -37,10 +45,9 @@ def stem_key(source: str) -> tuple[str, str]:
 
 
 def select(raw: Path, listing: Listing) -> Selection:
-    found: list[str] = []
-    others: list[str] = []
-    for source in listing.files:
-        (found if _is_scan(raw, source) else others).append(source)
+    found = _without_namesakes([source for source in listing.files if _is_scan(raw, source)])
+    pages = set(found)
+    others = [source for source in listing.files if source not in pages]
     masters = {stem_key(s): s for s in found if suffix(s) in formats.MASTER_SUFFIXES}
     scans, copies = [], defaultdict(list)
     for source in found:
@@ -55,12 +62,24 @@ def _is_scan(raw: Path, source: str) -> bool:
     ending = suffix(source)
     if ending in formats.SCAN_SUFFIXES:
         return True
-    if ending in formats.LOOKALIKE_SUFFIXES or ending in TEXT_SUFFIXES or source.endswith("~"):
+    if ending in formats.LOOKALIKE_SUFFIXES or ending in TEXT_SUFFIXES:
+        return False
+    if _SPARE.search(posixpath.basename(source)):
         return False
     try:
         return formats.sniff(raw / source) is not None
     except OSError:
         return False
+
+
+def _without_namesakes(found: list[str]) -> list[str]:
+    """`0002.prev` beside `0002.jpg` or `0002` is a copy of it, whereas `reel.001` is a frame."""
+    odd = {s for s in found if suffix(s) not in formats.SCAN_SUFFIXES and suffix(s)[1:2].isalpha()}
+    if not odd:
+        return found
+    names = {stem_key(f"{s}.") for s in found}
+    names |= {stem_key(s) for s in found if suffix(s) in formats.SCAN_SUFFIXES}
+    return [source for source in found if source not in odd or stem_key(source) not in names]
 
 
 def gather(is_pdf: Mapping[str, bool]) -> dict[str, list[str]]:

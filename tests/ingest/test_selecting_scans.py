@@ -1,0 +1,111 @@
+import gzip
+import io
+import tarfile
+import zipfile
+
+import pytest
+
+import ingest
+from ingest.errors import ScanError
+from ingest.scans.decoding import decode
+from ingest.scans.facts import ScanPage
+from ingest.scans.selection import select
+from ingest.scans.survey import survey
+from ingest.scans.walk import Listing
+from tests.ingest.archives import page, save
+from tests.ingest.pdfs import jpeg_object, sheet, write_pdf
+
+
+@pytest.fixture
+def pdf(tmp_path):
+    return write_pdf(tmp_path / "inner.pdf", [sheet(jpeg_object(page()))]).read_bytes()
+
+
+def scans_among(folder, names, data=b"\xff\xd8\xff\xe0"):
+    for name in names:
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(data)
+    selection = select(folder, Listing(dict.fromkeys(names)))
+    assert sorted(selection.scans + selection.others) == sorted(names)
+    return selection.scans
+
+
+def zipped(data):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("a.pdf", data)
+    return packed.getvalue()
+
+
+def tarred(data, name="a.pdf"):
+    packed, member = io.BytesIO(), tarfile.TarInfo(name)
+    member.size = len(data)
+    with tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT) as archive:
+        archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+def mailed(data):
+    return b"From: the archive\r\nContent-Type: application/pdf\r\n\r\n" + data
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("2.jpg_original", "2.jpg.backup", "2.JPG.filepart", "2.tiff.Xy12Zq", "2.jpg.1"),
+        *("2.jpg (copy)", "2.pdf.!qB", "2.jpg~", "2.png-2019", "2.bak", "2.backup2", "2~"),
+        *("2_original", "reel.002_original", "reel.002.filepart", "2.crdownload", "2.TMP"),
+    ],
+)
+def test_a_spare_copy_is_no_page_even_when_its_scan_is_gone(tmp_path, name):
+    assert scans_among(tmp_path, ["1.jpg", name]) == ["1.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("scan", "copy"), [("2.jpg", "2.prev"), ("2", "2.prev"), ("Reel.002", "reel.002.mine")]
+)
+def test_a_namesake_with_any_other_ending_is_a_copy(tmp_path, scan, copy):
+    assert scans_among(tmp_path, [scan, copy]) == [scan]
+
+
+def test_scans_with_odd_names_are_still_pages(tmp_path):
+    names = ["0002", "0002a", "0002_verso", "reel", "reel.001", "reel.002", "3.dat", "4.r", "4.v"]
+    names += ["Mr.Tiffany 1", "5.tif.jpg", "book.pdf.pages/1", "box/3.jpg", "counterpart"]
+    assert scans_among(tmp_path, names) == names
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred, mailed])
+@pytest.mark.parametrize("name", ["delivery", "delivery.bin"])
+def test_a_container_is_not_the_pdf_that_it_begins_with(tmp_path, pdf, pack, name):
+    assert scans_among(tmp_path, [name], pack(pdf)) == []
+
+
+def test_a_tar_is_not_what_its_first_name_spells(tmp_path, pdf):
+    assert scans_among(tmp_path, ["delivery.tar"], tarred(pdf, "BM.pdf")) == []
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred, lambda data: gzip.compress(data, 0)])
+def test_a_container_named_as_a_pdf_fails(tmp_path, pdf, pack):
+    (tmp_path / "a.pdf").write_bytes(pack(pdf))
+    with pytest.raises(ScanError, match="not an image or PDF"):
+        survey(tmp_path / "a.pdf")
+
+
+@pytest.mark.parametrize(
+    ("name", "junk"),
+    [("a.pdf", b"HTTP/1.1 200 OK\r\n\r\n"), ("a.PDF", bytes(1000)), ("a", b"\xef\xbb\xbf\r\n")],
+    ids=["text", "zeros", "byte order mark"],
+)
+def test_a_pdf_with_junk_before_its_header_is_read(tmp_path, pdf, name, junk):
+    assert scans_among(tmp_path, [name], junk + pdf) == [name]
+    assert decode(ScanPage(tmp_path / name, survey(tmp_path / name), 0)).full_size == (600, 800)
+
+
+def test_the_report_names_copies_and_containers(tmp_path, pdf):
+    for name in ("1.jpg", "1.jpg_original"):
+        save(tmp_path, f"reel/{name}", page(), format="JPEG")
+    (tmp_path / "raw/delivery.zip").write_bytes(zipped(pdf))
+    report = ingest.build(tmp_path)
+    assert [page.source for page in report.pages] == ["reel/1.jpg"]
+    unused = {note.source for note in report.notes if note.note.startswith("not used")}
+    assert unused == {"delivery.zip", "reel/1.jpg_original"}
