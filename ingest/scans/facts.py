@@ -21,6 +21,8 @@ class Facts:
     """For a TIFF, which of its directories are pages."""
     plain_images: bool = False
     """For a PDF: no image in it is masked or remapped, so each looks just as it is stored."""
+    plain_drawing: bool = True
+    """For a PDF: nor does the way in which a page draws an image remap it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """Decodes one page of a PDF, at the resolution of the scan that it holds."""
 
 import atexit
+import ctypes
 import math
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,8 +11,8 @@ import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from ingest.affine import UNDO_TURN, Affine
-from ingest.scans import formats, pdf_image
+from ingest.affine import UNDO_TURN, Affine, Box
+from ingest.scans import formats, pdf_image, pdf_overlays
 from ingest.scans.facts import ScanPage
 from ingest.scans.pdf_file import open_pdf
 from ingest.scans.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
@@ -24,6 +25,9 @@ _STAMPED_SIDE = 1600
 """The least long side for a scan with type on top of it, such as a library's stamp."""
 
 _MOST_OF_A_PAGE = 0.5
+
+_LEVELS_IN_REVISION_1 = 15
+"""Revision 1 saw nothing inside this many forms, so its images of such pages may be wrong."""
 
 _PAGES_PER_OPENING = 100
 """PDFium keeps every stream that it has read until the file is closed."""
@@ -59,39 +63,46 @@ atexit.register(_document.cache_clear)
 def decode_pdf(scan: ScanPage, long_side: int | None) -> Picture:
     page = _document(scan.path, scan.facts.digest, scan.index // _PAGES_PER_OPENING)[scan.index]
     try:
-        return _decode(page, scan.facts.plain_images, long_side)
+        return _decode(page, scan, long_side)
     finally:
         page.close()
 
 
-def _decode(page: pdfium.PdfPage, plain_images: bool, long_side: int | None) -> Picture:
+def _decode(page: pdfium.PdfPage, scan: ScanPage, long_side: int | None) -> Picture:
     points, rotation = page.get_size(), page.get_rotation()
     left, bottom, right, top = page.get_bbox()
     to_points = UNDO_TURN[rotation].then(Affine(right - left, 0, left, 0, bottom - top, top))
-    images, drawn = _contents(page, to_points.inverse())
-    full = _full_size(points, images, drawn, plain_images)
+    items = pdf_overlays.objects(page)
+    redactions = pdf_overlays.redactions(page, scan.index)
+    images, drawn = _contents(items, to_points.inverse())
+    drawn |= raw.FPDFPage_GetAnnotCount(page) > 0
+    full = _full_size(points, images, drawn, scan.facts.plain_images)
     size = fitted(*full, long_side)
-    pixels = None
-    if plain_images and len(images) == 1 and not drawn:
-        pixels = _as_stored(images[0], size)
+    alone = scan.facts.plain_images and len(images) == 1 and not drawn
+    in_doubt = alone and (not scan.facts.plain_drawing or _in_a_layer(images[0].image))
+    pixels = _as_stored(images[0], size) if alone and not in_doubt else None
     if pixels is None:
         formats.check_size(*size)
         pixels = _rendered(page, size)
         for placed in images:
             if placed.share >= _MOST_OF_A_PAGE:
                 pdf_image.check_drawn(placed.image, page_is_white=bool(pixels.min() == 255))
+        for box in redactions:
+            _black_out(pixels, to_points.inverse().box(*box))
     main = max(images, key=lambda placed: (round(placed.share, 1), placed.size), default=None)
     to_scan = to_points
     if main and main.share >= _MOST_OF_A_PAGE:
         to_scan = main.to_page.inverse().then(Affine.scaling(*main.size))
     first_look = _clamped(max(points) * _FIRST_LOOK_DPI / 72, _FIRST_LOOK_SIDES)
-    return Picture(pixels, full, to_scan, f"/Rotate {rotation}" if rotation else "", first_look)
+    revised = in_doubt or redactions or any(item.level >= _LEVELS_IN_REVISION_1 for item in items)
+    tag = f"/Rotate {rotation}" if rotation else ""
+    return Picture(pixels, full, to_scan, tag, first_look, revision=2 if revised else 1)
 
 
-def _contents(page: pdfium.PdfPage, from_points: Affine) -> tuple[list[_Placed], bool]:
-    """The page's images, and whether anything else on it can be seen."""
-    images, drawn = [], raw.FPDFPage_GetAnnotCount(page) > 0
-    for item in page.get_objects():
+def _contents(items: list[pdfium.PdfObject], from_points: Affine) -> tuple[list[_Placed], bool]:
+    """The images among a page's objects, and whether any of the others can be seen."""
+    images, drawn = [], False
+    for item in items:
         if item.type == raw.FPDF_PAGEOBJ_IMAGE:
             formats.check_size(*item.get_px_size())
             to_page, holder = Affine(1, 0, 0, 0, -1, 1), item
@@ -126,6 +137,17 @@ def _clamped(side: float, limits: tuple[int, int]) -> int:
     return min(max(round(side), limits[0]), limits[1])
 
 
+def _in_a_layer(image: pdfium.PdfImage) -> bool:
+    """Only the renderer knows whether a layer is on."""
+    for index in range(raw.FPDFPageObj_CountMarks(image)):
+        name, length = (raw.FPDF_WCHAR * 3)(), ctypes.c_ulong()
+        mark = raw.FPDFPageObj_GetMark(image, index)
+        raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), length)
+        if bytes(name).decode("utf-16-le") == "OC\0":
+            return True
+    return False
+
+
 def _as_stored(placed: _Placed, size: Size) -> Pixels | None:
     """The page's one image, if it fills the page squarely: several times quicker than rendering."""
     image, from_page = placed.image, placed.to_page.inverse()
@@ -154,3 +176,9 @@ def _rendered(page: pdfium.PdfPage, size: Size) -> Pixels:
     pixels: Pixels = bitmap.to_numpy()
     is_grey = all(np.array_equal(pixels[..., 0], pixels[..., other]) for other in (1, 2))
     return (pixels[..., 0] if is_grey else pixels).copy()
+
+
+def _black_out(pixels: Pixels, box: Box) -> None:
+    """Cover every pixel that `box`, a part of the unit square, touches."""
+    left, top, right, bottom = np.clip(box, 0, 1) * (pixels.shape[1::-1] * 2)
+    pixels[math.floor(top) : math.ceil(bottom), math.floor(left) : math.ceil(right)] = 0

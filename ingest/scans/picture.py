@@ -36,6 +36,8 @@ class Picture:
     """How someone already righted the page; empty if nobody did."""
     first_look: int | None = None
     """A long side at which to judge the page first."""
+    revision: int = 1
+    """The revision of decoding that last changed how this kind of page comes out."""
 
 
 def picture_of(

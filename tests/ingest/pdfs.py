@@ -16,15 +16,19 @@ def flate_object(image, extra=""):
 
 def _image_object(image, entries, data):
     space = "RGB" if image.mode == "RGB" else "Gray"
-    return _stream(
+    return stream(
         f"/Subtype /Image /Width {image.width} /Height {image.height} /ColorSpace /Device{space} "
         f"/BitsPerComponent {1 if image.mode == '1' else 8} {entries}",
         data,
     )
 
 
-def _stream(entries, data):
+def stream(entries, data):
     return f"<< {entries} /Length {len(data)} >>\nstream\n".encode() + data + b"\nendstream"
+
+
+def form(content, entries=""):
+    return stream(f"/Subtype /Form /BBox [0 0 450 600] {entries}", content.encode())
 
 
 def sheet(image=None, size=(450, 600), content=None, entries=""):
@@ -33,13 +37,19 @@ def sheet(image=None, size=(450, 600), content=None, entries=""):
     return image, f"/MediaBox [0 0 {size[0]} {size[1]}] {entries}", content
 
 
-def write_pdf(path, sheets, trailer=""):
+def write_pdf(path, sheets, trailer="", catalog="", extras=()):
+    """`extras` are objects 4, 5 and so on. As resources of any kind they are /R4, /R5 and so on."""
     font = b"<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman >>"
-    objects, kids = [b"<< /Type /Catalog /Pages 2 0 R >>", b"", font], []
+    root = f"<< /Type /Catalog /Pages 2 0 R {catalog}>>".encode()
+    objects, kids = [root, b"", font, *extras], []
+    named = "".join(f"/R{number} {number} 0 R " for number in range(4, len(objects) + 1))
     for image, entries, content in sheets:
-        objects += [image or b"null", _stream("", content.encode())]
+        drawing = content if isinstance(content, bytes) else stream("", content.encode())
+        objects += [image or b"null", drawing]
         at = len(objects)
-        resources = f"/Font << /Type 3 0 R >> /XObject << /Scan {at - 1} 0 R >>"
+        resources = f"/Font << /Type 3 0 R >> /XObject << /Scan {at - 1} 0 R {named}>>"
+        if named:
+            resources += f" /Properties << {named}>> /ExtGState << {named}>>"
         page = f"/Type /Page /Parent 2 0 R /Contents {at} 0 R /Resources << {resources} >>"
         objects.append(f"<< {page} {entries} >>".encode())
         kids.append(f"{at + 1} 0 R")
