@@ -1,10 +1,16 @@
 """editorial.toml: its keys, the pages that they name, its lock, and edits that keep comments."""
 
-from editorial.documents import Document, Page
+from editorial.claims import TEXT, Claim, claims_of
+from editorial.documents import Document, Outdated, Page
 from editorial.draft import MODEL_LABEL, Draft
 from editorial.errors import EditorialError
+from editorial.finder import History
+from editorial.findings import Findings, Rescan
 from editorial.folders import resolve
-from editorial.lock import check_lock
+from editorial.following import follow
+from editorial.guarding import check_settings, heirs, refuse_slips
+from editorial.lock import Lock, Row, section
+from editorial.missing import check_missing
 from editorial.pages import Match, Scan
 from editorial.saving import Edit
 from editorial.settings import Build, Editorial, Site, load
@@ -12,21 +18,35 @@ from editorial.snippets import pin_line, quoted, starter, table_header
 
 __all__ = [
     "MODEL_LABEL",
+    "TEXT",
     "Build",
+    "Claim",
     "Document",
     "Draft",
     "Edit",
     "Editorial",
     "EditorialError",
+    "Findings",
+    "History",
+    "Lock",
     "Match",
+    "Outdated",
     "Page",
+    "Rescan",
+    "Row",
     "Scan",
     "Site",
-    "check_lock",
+    "check_missing",
+    "check_settings",
+    "claims_of",
+    "follow",
+    "heirs",
     "load",
     "pin_line",
     "quoted",
+    "refuse_slips",
     "resolve",
+    "section",
     "starter",
     "table_header",
 ]

@@ -2,14 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from editorial.claims import PUBLISH_FALSE, Claim, claims_of
 from editorial.errors import Mistake
 from editorial.pages import Match, Matcher, Scan
 from editorial.settings import PAGE_TABLES, Entry
 from editorial.source import Source
 from editorial.values import Turn, shown
+
+
+@dataclass(frozen=True, slots=True)
+class Outdated:
+    """A pin, skew or cut that was written for an earlier scan of its page, and is not applied."""
+
+    kind: str
+    value: float | Literal[False]
+    remark: str
+    """The comment that says it is meant for the present scan."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +40,7 @@ class Page:
     """The gutter as a fraction of the upright width, or False to leave the page whole."""
     keep: bool
     """It is exempt from `drop_blank`."""
+    outdated: tuple[Outdated, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +48,8 @@ class Document:
     id: str
     pages: tuple[Page, ...]
     """In number order, with the excluded ones."""
-    numbers_used: frozenset[int]
-    """The pages that editorial.toml refers to by position."""
+    claims: tuple[Claim, ...]
+    """What editorial.toml says of particular pages. Of two that disagree, the later one holds."""
     matcher: Matcher = field(repr=False, compare=False)
     title: str = ""
     description: str = ""
@@ -66,12 +78,18 @@ def assemble(
     settings: Mapping[str, Any],
     entries: Sequence[Entry],
 ) -> Document:
-    matcher, used = number_pages(source, document_id, scans, entries)
-    claims: defaultdict[tuple[str, bool], dict[int, Entry]] = defaultdict(dict)
+    matcher, claims = number_pages(source, document_id, scans, entries)
+    every_page = range(1, len(matcher.places) + 1)
+    if not settings["publish"]:
+        claims.append(Claim(PUBLISH_FALSE, every_page))
+    if settings.get("turn") is not None:
+        claims += claims_of("pins", "(turn)", every_page, False, settings["turn"])
+    singles: list[Claim] = []
+    said: defaultdict[tuple[str, bool], dict[int, Entry]] = defaultdict(dict)
     for entry in (entry for entry in entries if entry.kind != "order"):
         with source.at(entry.keys, entry.pages):
             selection = matcher.select(entry.pages)
-            equals = claims[entry.kind, selection.is_range]
+            equals = said[entry.kind, selection.is_range]
             for number in selection.numbers:
                 rival = equals.setdefault(number, entry)
                 if rival.value != entry.value and entry.kind in PAGE_TABLES:
@@ -80,11 +98,12 @@ def assemble(
                         f'"{rival.pages}" on line {source.line(rival.keys)} gives it '
                         f"{shown(rival.value)}. Change or remove one of them."
                     )
-        if selection.by_number:
-            used.update(selection.numbers)
+        (claims if selection.is_range else singles).extend(
+            claims_of(entry.kind, entry.pages, selection.numbers, selection.by_number, entry.value)
+        )
 
     pins, skews, cuts, excluded, kept = (
-        {n: entry.value for n, entry in (claims[kind, True] | claims[kind, False]).items()}
+        {n: entry.value for n, entry in (said[kind, True] | said[kind, False]).items()}
         for kind in ("pins", "skews", "cuts", "exclude", "keep")
     )
     pages = tuple(
@@ -101,37 +120,40 @@ def assemble(
         )
         for number, (scan, index) in enumerate(matcher.places, 1)
     )
-    return Document(document_id, pages, frozenset(used), matcher, **settings)
+    return Document(document_id, pages, (*claims, *singles), matcher, **settings)
 
 
 def number_pages(
     source: Source, document_id: str, scans: Sequence[Scan], entries: Sequence[Entry]
-) -> tuple[Matcher, set[int]]:
-    """The pages in their `order`, and the numbers of those that it lists by position.
+) -> tuple[Matcher, list[Claim]]:
+    """The pages in their `order`, and what that claims.
 
     Each listed run stands together, where the earliest of its pages sorted.
     """
     natural = Matcher(document_id, [(scan, index) for scan in scans for index in range(scan.pages)])
     if not (order := [entry for entry in entries if entry.kind == "order"]):
-        return natural, set()
+        return natural, []
     runs: defaultdict[int, list[int]] = defaultdict(list)
-    by_number: dict[int, bool] = {}
+    listed: set[int] = set()
+    claims: list[Claim] = []
     for entry in order:
         with source.at(entry.keys, entry.pages):
             selection = natural.select(entry.pages)
             for number in selection.numbers:
-                if number in by_number:
+                if number in listed:
                     raise Mistake(f'"{entry.pages}" repeats a page of order. List each page once.')
-                by_number[number] = selection.by_number
+                listed.add(number)
             runs[entry.value] += selection.numbers
+            claims += claims_of("order", entry.pages, selection.numbers, selection.by_number)
     with source.at(order[0].keys):
-        if len(order) == len(by_number) == 1 < len(natural.places):
+        if len(order) == len(listed) == 1 < len(natural.places):
             raise Mistake("order lists one page alone. Add the page that it comes before or after.")
     starts = {min(run): run for run in runs.values() if run}
     sequence = [
         number
         for place in range(1, len(natural.places) + 1)
-        for number in (starts.get(place, ()) if place in by_number else (place,))
+        for number in (starts.get(place, ()) if place in listed else (place,))
     ]
-    used = {new for new, old in enumerate(sequence, 1) if by_number.get(old)}
-    return Matcher(natural.document, [natural.places[number - 1] for number in sequence]), used
+    new = {old: number for number, old in enumerate(sequence, 1)}
+    claims = [replace(claim, numbers=[new[old] for old in claim.numbers]) for claim in claims]
+    return Matcher(natural.document, [natural.places[number - 1] for number in sequence]), claims

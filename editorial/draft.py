@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Literal
 
 from editorial import rewriting, values
+from editorial.claims import kind_of
 from editorial.documents import Document, number_pages
 from editorial.errors import Mistake
 from editorial.folders import Names, resolve
+from editorial.lock import Lock, confirmation
 from editorial.pages import Scan, Selection, fold
 from editorial.saving import Edit
 from editorial.settings import Entry, Table, check, load
@@ -96,6 +98,7 @@ class Draft:
 
     def _put(self, kind: str, pages: str, value: object, why: str) -> None:
         selection, same = self._select(pages), self._same(kind, pages)
+        why = "; ".join(filter(None, [why, *self._confirmations(kind, selection.numbers)]))
         if selection.is_range:
             for entry, theirs in list(self._selections(kind)):
                 if theirs.is_range and entry not in same and entry.value != value:
@@ -105,6 +108,20 @@ class Draft:
         if not same:
             keys = (*self._keys(kind), self._name(pages, selection))
             self._set(rewriting.put(self._text, keys, value, why))
+
+    def _confirmations(self, kind: str, numbers: Sequence[int]) -> Iterator[str]:
+        """Pinning a rescan as it was pinned before would otherwise leave the file as it is."""
+        rows = Lock.read(self._before.path.with_suffix(".lock"), lenient=True).rows(
+            self.document_id
+        )
+        outdated = {
+            (row.digest, row.page)
+            for row in rows
+            if row.state == "rescanned" and kind_of(row.labels[0]) == kind
+        }
+        for scan, index in (self._matcher.places[number - 1] for number in numbers):
+            if (scan.digest, index + 1) in outdated:
+                yield confirmation(kind, scan.digest, index + 1)
 
     def _trim(self, entry: Entry, held: Selection, taken: set[int]) -> None:
         numbers = held.numbers

@@ -1,6 +1,8 @@
 """The one error of this package, and the spelling help in its messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+_STORIES_SHOWN = 8
 
 
 class EditorialError(Exception):
@@ -9,6 +11,13 @@ class EditorialError(Exception):
 
 class Mistake(EditorialError):
     """A cause and its remedy, from code that does not know on which line the text stood."""
+
+
+def refusal(cause: str, stories: Sequence[str], remedy: str) -> EditorialError:
+    """An error with a line for each of the first few cases."""
+    more = [f"and {len(stories) - _STORIES_SHOWN:,} more"] if stories[_STORIES_SHOWN:] else []
+    lines = (f"  {story}" for story in (*stories[:_STORIES_SHOWN], *more))
+    return EditorialError("\n".join([f"{cause} Nothing was changed.", *lines, remedy]))
 
 
 def did_you_mean(typed: str, valid: Iterable[str], otherwise: str) -> str:

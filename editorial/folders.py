@@ -40,6 +40,11 @@ def resolve(editorial: Editorial, documents: Mapping[str, Sequence[Scan]]) -> di
     return resolved
 
 
+def withheld_folders(editorial: Editorial, documents: Collection[str]) -> list[str]:
+    settings, _ = _gather(editorial, documents)
+    return [name for name, own in settings.items() if not own.get("publish", True)]
+
+
 class Names:
     """The documents, and the folders that hold them, by whatever an editor may call them."""
 

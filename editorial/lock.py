@@ -1,126 +1,167 @@
-"""editorial.lock: which scan each page number in use stood for."""
+"""The file editorial.lock: which picture each entry and marker was written about."""
 
 import csv
 import io
-from collections.abc import Collection, Mapping
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from editorial.documents import Document
+import msgspec
+import xxhash
+
+from editorial.claims import PUBLISH_FALSE, WITHHOLDING, kind_of
 from editorial.errors import EditorialError
-from editorial.pages import Scan, fold
 from editorial.source import BOM, Source
+
+ACCEPT = "`ingest build --accept-order`"
+BY_NUMBER = "number"
+"""The kind of a claim from format 1, which did not say who used a page's number."""
 
 _HEAD = (
     "# Written by `ingest build`. Commit it with editorial.toml, and do not edit it.\n"
-    "# format 1\n"
-    "# document, page number, scan, page in the scan, pages in the scan, content hash\n"
+    "# format 2\n"
+    "# scan, page in the scan, pages in the scan, what names it, state, content hash, likeness\n"
 )
-_ACCEPT = "`ingest build --accept-order`"
-_SHIFTS_SHOWN = 5
+_DOCUMENT = "\ndocument "
 
 
-class Record(NamedTuple):
+class Row(NamedTuple):
+    """One picture."""
+
     scan: str
     page: int
+    """From 1, within the scan's file."""
     pages: int
+    labels: tuple[str, ...]
+    """Of the claims that name it."""
+    state: Literal["", "gone", "rescanned"]
+    """A withheld picture that is "gone" is still looked for. A "rescanned" one has outdated its
+    pins, and keeps the likeness of the scan that they were written for."""
     digest: str
+    likeness: str
 
     def __str__(self) -> str:
         return self.scan if self.pages == 1 else f"{self.scan}#{self.page} of {self.pages} pages"
 
 
-def check_lock(
-    path: Path,
-    documents: Mapping[str, Document],
-    also_used: Mapping[str, Collection[int]],
-    *,
-    accept: bool,
-) -> str | None:
-    """The lock's new text, or None if there is no lock and nothing to record. Writes nothing.
+_ROW = msgspec.json.Decoder(Row)
+_LIKENESS = re.compile(r"(\w+\.[A-Za-z0-9+/]{171}=)?")
 
-    Raises EditorialError if a number in use now lands on another scan, unless `accept` is set.
-    """
+
+@dataclass(frozen=True, slots=True)
+class Lock:
+    path: Path
+    sections: Mapping[str, str]
+    """Each document's rows as text, so that only those of a changed document are parsed."""
+    is_current: bool = True
+    """False if the file has to be written even when no section changes."""
+    lenient: bool = False
+    """What is damaged counts as not recorded."""
+
+    @classmethod
+    def read(cls, path: Path, *, lenient: bool = False) -> "Lock":
+        text = Source.read(path).text.removeprefix(BOM)
+        version = re.search(r"^# format (\d+)", text[:1000], re.MULTILINE)
+        if version and int(version[1]) > 2:
+            raise EditorialError(f"{path} is from a newer archive-ingest. Upgrade it.")
+        try:
+            if version and version[1] == "1":
+                return cls(path, _from_format_1(path, text), False, lenient)
+            sections = _split(path, text.replace("\r\n", "\n") if "\r" in text else text)
+            return cls(path, sections, lenient=lenient)
+        except EditorialError:
+            if not lenient:
+                raise
+            return cls(path, {}, False, lenient)
+
+    def rows(self, document: str) -> list[Row]:
+        rows = []
+        for line in filter(None, self.sections.get(document, "").split("\n")):
+            try:
+                rows.append(_row(line))
+            except ValueError:
+                if not self.lenient:
+                    raise _damaged(self.path, line) from None
+        return rows
+
+    def withholding(self) -> list[str]:
+        """The documents of which something is recorded as withheld."""
+        return [
+            name
+            for name, text in self.sections.items()
+            if any(f'"{kind} ' in text for kind in WITHHOLDING)
+            and any(
+                kind_of(label) in WITHHOLDING for row in self.rows(name) for label in row.labels
+            )
+        ]
+
+    def was_published(self, document: str) -> bool:
+        return not any(PUBLISH_FALSE in row.labels for row in self.rows(document))
+
+    def text_with(self, sections: Mapping[str, str]) -> str | None:
+        """The file's text with these sections replaced. None if it is right as it is."""
+        if self.is_current and all(self.sections.get(n, "") == new for n, new in sections.items()):
+            return None
+        merged = sorted({**self.sections, **sections}.items())
+        parts = (f"{_DOCUMENT}{json.dumps(n, ensure_ascii=False)}\n{s}" for n, s in merged if s)
+        return "".join([_HEAD, *parts])
+
+
+def section(rows: Iterable[Row]) -> str:
+    return msgspec.json.Encoder().encode_lines(rows).decode()
+
+
+def confirmation(kind: str, digest: str, page: int) -> str:
+    """The words which, in a comment of editorial.toml, say that a pin is meant for this rescan."""
+    return f"checked {xxhash.xxh32_hexdigest(f'{kind} {digest} {page}'.encode())}"
+
+
+def _row(line: str) -> Row:
+    row = _ROW.decode(line)
+    if not _LIKENESS.fullmatch(row.likeness):
+        raise ValueError(line)
+    return row
+
+
+def _split(path: Path, text: str) -> dict[str, str]:
+    head, *parts = text.split(_DOCUMENT)
+    for line in head.split("\n"):
+        if line and not line.startswith("#"):
+            raise _damaged(path, line)
+    sections: dict[str, str] = {}
+    for part in parts:
+        name, _, rows = part.partition("\n")
+        try:
+            document = msgspec.json.decode(name, type=str)
+        except ValueError:
+            raise _damaged(path, name) from None
+        sections[document] = sections.get(document, "") + rows
+    return sections
+
+
+def _from_format_1(path: Path, text: str) -> dict[str, str]:
+    """Its columns: document, page number, scan, page in the scan, pages in the scan, hash."""
+    documents: dict[str, list[Row]] = {}
+    cells: list[str] = []
     try:
-        recorded = _read(path)
-    except EditorialError:
-        if not accept:
-            raise
-        recorded = {}
-    records: dict[str, dict[int, Record]] = {}
-    shifts = []
-    for name, document in documents.items():
-        old, places = recorded.get(name, {}), document.matcher.places
-        if not document.publish:  # It is checked when it comes back.
-            records[name] = old
-            continue
-        in_doubt = any(scan.failed for scan, _ in places)
-        records[name] = {n: old[n] for n in old if n > len(places) and in_doubt}
-        digests = {scan.digest for scan, _ in places if scan.digest}
-        for number in sorted(document.numbers_used.union(also_used.get(name, ()))):
-            if number > len(places):
-                continue
-            scan, index = places[number - 1]
-            was, now = old.get(number), Record(scan.name, index + 1, scan.pages, scan.digest)
-            if was and not _is_same_page(was, scan, index, digests):
-                shifts.append(f'  page {number} of "{name}" {_describe(was, now, document)}')
-            elif was and scan.failed:
-                now = was
-            if not (scan.count_is_open and now is not was):
-                records[name][number] = now
-    if shifts and not accept:
-        more = [f"  and {len(shifts) - _SHIFTS_SHOWN} more"] if shifts[_SHIFTS_SHOWN:] else []
-        cause = f"{path}: page numbers in pins or transcripts now land on other scans."
-        remedy = f"Correct the numbers, or write file names. If they are right, run {_ACCEPT}."
-        raise EditorialError("\n".join([cause, *shifts[:_SHIFTS_SHOWN], *more, remedy]))
-    return _write(records) if any(records.values()) or path.exists() else None
-
-
-def _is_same_page(was: Record, scan: Scan, index: int, digests: Collection[str]) -> bool:
-    same_name = fold(was.scan) in map(fold, (scan.name, *scan.aliases))
-    still_here = was.digest in digests
-    if still_here and was.digest != scan.digest:
-        return False
-    if scan.failed and same_name:
-        return True
-    return (was.page, was.pages) == (index + 1, scan.pages) and (same_name or still_here)
-
-
-def _describe(was: Record, now: Record, document: Document) -> str:
-    if str(was) != str(now):
-        return f"was {was}, and is now {now}"
-    renamed = next(scan.name for scan, _ in document.matcher.places if scan.digest == was.digest)
-    return f"was the scan that is now named {renamed}, and is now {now}"
-
-
-def _read(path: Path) -> dict[str, dict[int, Record]]:
-    recorded: dict[str, dict[int, Record]] = {}
-    lines = io.StringIO(Source.read(path).text.removeprefix(BOM), newline="")
-    rows = csv.reader(lines, csv.excel_tab)
-    row: list[str] = []
-    try:
-        for row in rows:
-            if len(row) == 1 and row[0].startswith("#"):
-                if row[0].startswith("# format") and row[0].strip() != "# format 1":
-                    raise EditorialError(f"{path} is from a newer archive-ingest. Upgrade it.")
-            elif row:
-                name, number, scan, page, pages, digest = row
-                record = Record(scan, int(page), int(pages), digest)
-                recorded.setdefault(name, {})[int(number)] = record
+        for cells in csv.reader(io.StringIO(text, newline=""), csv.excel_tab):
+            if cells and not (len(cells) == 1 and cells[0].startswith("#")):
+                name, number, scan, page, pages, digest = cells
+                labels = (f"{BY_NUMBER} {int(number)}",)
+                row = Row(scan, int(page), int(pages), labels, "", digest, "")
+                documents.setdefault(name, []).append(row)
     except (ValueError, csv.Error):
-        cause = "has a merge conflict" if "".join(row).startswith("<<<<<<<") else "is damaged"
-        raise EditorialError(
-            f"{path}, line {rows.line_num}: the lock {cause}. Restore one version of it, or check "
-            f"the page numbers in pins and transcripts and run {_ACCEPT}."
-        ) from None
-    return recorded
+        raise _damaged(path, "\t".join(cells)) from None
+    return {name: section(rows) for name, rows in documents.items()}
 
 
-def _write(records: Mapping[str, Mapping[int, Record]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, csv.excel_tab, lineterminator="\n").writerows(
-        (name, number, *record)
-        for name in sorted(records)
-        for number, record in sorted(records[name].items())
+def _damaged(path: Path, line: str) -> EditorialError:
+    number = Source.read(path).text.partition(line or "\n")[0].count("\n") + 1
+    cause = "has a merge conflict" if line.startswith(("<" * 7, "=" * 7, ">" * 7)) else "is damaged"
+    return EditorialError(
+        f"{path}, line {number}: the lock {cause}. Restore one version of it, or check the pages "
+        f"that editorial.toml and the transcripts name, and run {ACCEPT}."
     )
-    return _HEAD + text.getvalue()

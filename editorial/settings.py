@@ -96,6 +96,8 @@ class Editorial:
     site: Site
     build: Build
     tables: tuple[Table, ...]
+    is_empty: bool
+    """The file is missing, or holds at most comments."""
 
 
 def load(path: Path) -> Editorial:
@@ -112,6 +114,7 @@ def check(source: Source) -> Editorial:
         Site(**_read(source, ("site",), site, _SITE)),
         Build(_sizes(source, build), **_read(source, ("build",), build, _BUILD, ("sizes",))),
         tuple(_document(source, name, documents) for name in documents),
+        is_empty=not top,
     )
 
 

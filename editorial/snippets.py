@@ -61,9 +61,9 @@ def starter(documents: Mapping[str, int]) -> str:
     )
 
 
-def pin_line(name: str, turn: int | str) -> str:
-    """A line for a table of pins, or with a cut spelt as TOML, for a table of cuts."""
-    return f"{key(name)} = {turn}"
+def pin_line(name: str, value: float | str, remark: str = "") -> str:
+    """A line for a table of pins, skews or cuts."""
+    return f"{key(name)} = {str(value).lower()}" + (f"  # {remark}" if remark else "")
 
 
 def table_header(document_id: str, table: str = "pins") -> str:

@@ -24,6 +24,7 @@ def build(
     out: Folder | None = None,
     jobs: int | None = None,
     accept_order: bool = False,
+    accept_removal: bool = False,
     scheduler: str | None = None,
 ) -> Report:
     """Do what `ingest build` does, and return the report.
@@ -36,4 +37,4 @@ def build(
     from ingest.project import Project
 
     folders = Project.at(Path(project), Path(raw) if raw else None, Path(out) if out else None)
-    return build(folders, Options(jobs, scheduler, accept_order))
+    return build(folders, Options(jobs, scheduler, accept_order, accept_removal))

@@ -24,6 +24,10 @@ class ScanError(Exception):
     """One scan cannot be read. The message is the cause, in an editor's words."""
 
 
+class WouldMislead(ScanError):
+    """The scan can be read, but its picture might show what a viewer hides."""
+
+
 def cannot_write(error: OSError, folder: Path) -> IngestError:
     remedy = "Make room" if error.errno in (errno.ENOSPC, errno.EFBIG) else "Mend that"
     return IngestError(

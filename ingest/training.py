@@ -9,8 +9,10 @@ from tempfile import TemporaryDirectory
 import editorial
 from ingest.errors import IngestError, ScanError
 from ingest.pipeline.cache import Cache
+from ingest.pipeline.guarding import Guard
 from ingest.pipeline.inventory import take_inventory
 from ingest.pipeline.locking import locked
+from ingest.pipeline.transcripts import Transcripts
 from ingest.project import Project
 from ingest.report.model import Failure
 from ingest.scans.facts import ScanPage, page_source
@@ -90,10 +92,11 @@ def _tasks(
     cache = Cache(project.cache)
     cache.load()
     inventory = take_inventory(project, walk(project), settings, cache, pool)
-    # A pin by number that has slid onto another scan would teach a wrong turn.
-    editorial.check_lock(project.editorial_lock, inventory.documents, {}, accept=False)
+    # A pin that has slid onto another scan, or outlived its own, would teach a wrong turn.
+    lock = editorial.Lock.read(project.editorial_lock)
+    guard = Guard(project, settings, inventory, lock, cache, pool, model)
     tasks = []
-    for name, document in inventory.documents.items():
+    for name, document in guard.check(Transcripts(), accept=False).items():
         for page in document.pages:
             scan = inventory.scans[name][page.scan]
             if page.pin is not None and not page.excluded and scan.facts:

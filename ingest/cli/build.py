@@ -19,7 +19,8 @@ from ingest.report.terminal import plain
 @parameters.jobs
 @click.option("--strict", is_flag=True, help="Exit with status 3 while pages await review.")
 @click.option("--dry-run", is_flag=True, help="Say what would be redone and why; write nothing.")
-@click.option("--accept-order", is_flag=True, help="Let page numbers stand for other scans now.")
+@click.option("--accept-order", is_flag=True, help="Let entries stand for other scans now.")
+@click.option("--accept-removal", is_flag=True, help="Let documents whose scans are gone go.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the pages on this Dask scheduler.")
 @parameters.as_json
 def build(
@@ -30,12 +31,13 @@ def build(
     strict: bool,
     dry_run: bool,
     accept_order: bool,
+    accept_removal: bool,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Build the site from the scans, redoing only what changed."""
     folders = Project.at(project, raw, out)
-    options = Options(jobs, scheduler, accept_order, progress.shown)
+    options = Options(jobs, scheduler, accept_order, accept_removal, progress.shown)
     if dry_run:
         _dry_run(folders, options, as_json)
         return

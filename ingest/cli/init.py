@@ -20,6 +20,9 @@ def init(project: Path, raw: Path | None) -> None:
     """Write a commented editorial.toml that lists the documents found."""
     folders = Project.at(project, raw)
     folders.check()
+    if not folders.editorial.exists():  # A new file must not pass for one that was lost.
+        lock = editorial.Lock.read(folders.editorial_lock)
+        editorial.check_settings(editorial.load(folders.editorial), lock, ())
     scans = select_scans(folders, walk(folders)).scans
     documents = gather({source: is_pdf(folders.raw / source) for source in scans})
     text = editorial.starter({name: len(files) for name, files in documents.items()})

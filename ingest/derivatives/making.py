@@ -34,7 +34,7 @@ def make(
     """Hand `stage` the tag and bytes of each derivative whose tag is not `held` already."""
     upright = turned(picture.pixels, turn)
     to_scan = UNDO_TURN[turn].then(picture.to_scan)
-    tag = tags.page_tag(page.facts.digest, page.index, turn, str(recipe))
+    tag = tags.page_tag(page.facts.digest, page.index, turn, f"v{picture.revision}.{recipe}")
 
     @functools.cache
     def upright_in_full() -> Pixels:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ingest.files import digest
-from ingest.scans import facts
 from orientation.reading import Writing
 from site_build.catalogue import Half, Transform
 from site_build.tiles import tile_plan
@@ -29,7 +28,7 @@ class Recipe:
 
     def __str__(self) -> str:
         sizes = ",".join(map(str, self.sizes.values()))
-        return f"v{facts.REVISION}.{REVISION}/{self.decode_side}/{sizes}/q{self.quality}"
+        return f"{REVISION}/{self.decode_side}/{sizes}/q{self.quality}"
 
 
 @dataclass(frozen=True, slots=True)

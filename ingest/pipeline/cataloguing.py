@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ingest.derivatives import addresses
+from ingest.derivatives.placeholder import placeholder
 from ingest.derivatives.rendition import PREVIEW, Leaf
+from ingest.pipeline.history import Published
 from ingest.pipeline.output import Output
 from ingest.pipeline.page_work import PageWork, SettledPage
 from ingest.pipeline.plan import Plan, PlannedPage
@@ -40,6 +42,7 @@ class Contents:
     entries: list[Entry]
     carried: list[str]
     """The last good derivatives of the scans that failed."""
+    placeholders: dict[str, bytes]
 
 
 def title_of(document: str, plan: Plan) -> str:
@@ -49,6 +52,7 @@ def title_of(document: str, plan: Plan) -> str:
 
 def list_contents(plan: Plan, work: PageWork, site: Output) -> Contents:
     documents, entries, carried = [], [], []
+    placeholders: dict[str, bytes] = {}
     for name, planned_pages in plan.pages.items():
         slug, pages = addresses.document_slug(name), []
         for planned in planned_pages:
@@ -57,10 +61,15 @@ def list_contents(plan: Plan, work: PageWork, site: Output) -> Contents:
                 entries += found
                 pages += [entry.page for entry in found if not entry.leaf.dropped]
                 continue
-            for page in _last_good(plan, planned):
-                if all(path in site.owned and site.label(path) for path in _paths(page)):
+            last = plan.inventory.before.get(planned.source)
+            for page in _last_good(last, planned) if last else ():
+                is_whole = all(path in site.owned and site.label(path) for path in _paths(page))
+                if last and is_whole and planned.scan.digest in ("", last.digest):
                     carried += _paths(page)
-                    pages.append(page)
+                else:
+                    page, files = placeholder(page, planned.scan.digest, planned.entry.index)
+                    placeholders |= files
+                pages.append(page)
         if pages:
             given = plan.inventory.documents[name]
             about = (given.description, given.date, given.shelfmark, given.language, given.rights)
@@ -76,7 +85,7 @@ def list_contents(plan: Plan, work: PageWork, site: Output) -> Contents:
         language=whole.language,
         base_url=whole.base_url,
     )
-    return Contents(catalogue, entries, carried)
+    return Contents(catalogue, entries, carried, placeholders)
 
 
 def _entries(settled: SettledPage, document: str) -> list[Entry]:
@@ -111,9 +120,8 @@ def _entries(settled: SettledPage, document: str) -> list[Entry]:
     return entries[::-1] if planned.document.reading == "rtl" else entries
 
 
-def _last_good(plan: Plan, failed: PlannedPage) -> Iterator[Page]:
-    pages = plan.inventory.last_site.pages.get(failed.scan.source, {})
-    for page in pages.get(failed.entry.index, ()):
+def _last_good(last: Published, failed: PlannedPage) -> Iterator[Page]:
+    for page in last.halves:
         tiles = page.tiles if failed.recipe.tiles else None
         yield replace(page, number=failed.entry.number, tiles=tiles)
 

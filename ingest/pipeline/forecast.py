@@ -30,7 +30,7 @@ def forecast(project: Project, options: Options) -> list[Step]:
     cache = Cache(project.cache)
     cache.load()
     with local_pool(options.jobs, options.progress) as pool:
-        plan = make_plan(project, walk(project), cache, pool, accept_order=options.accept_order)
+        plan = make_plan(project, walk(project), cache, pool, options)
     site, desk = outputs(project, cache)
     stock = Stock(project.staging, [site, desk])
     work = PageWork(plan, cache, stock)
@@ -49,7 +49,7 @@ def forecast(project: Project, options: Options) -> list[Step]:
 
 
 def _published(page: PlannedPage, plan: Plan) -> list[Page]:
-    return plan.inventory.last_site.pages.get(page.scan.source, {}).get(page.entry.index, [])
+    return list(last.halves) if (last := plan.inventory.before.get(page.source)) else []
 
 
 def _reading(page: PlannedPage, plan: Plan, stock: Stock) -> Step:
@@ -73,11 +73,10 @@ def _why_encode(page: SettledPage, plan: Plan, site: Output) -> str:
 
 def _removals(plan: Plan) -> Iterator[Step]:
     staying = {page.source for pages in plan.pages.values() for page in pages}
-    for scan, pages in plan.inventory.last_site.pages.items():
-        why = "it is no longer published" if scan in plan.listing.files else "the scan is gone"
-        for source in (halves[0].source for halves in pages.values()):
-            if source not in staying:
-                yield Step("remove", source, why)
+    for source, page in plan.inventory.before.items():
+        why = "it is no longer published" if page.scan in plan.listing.files else "the scan is gone"
+        if source not in staying:
+            yield Step("remove", source, why)
 
 
 def _files(plan: Plan, work: PageWork, site: Output) -> Iterator[Step]:

@@ -11,4 +11,5 @@ class Options:
     """Worker processes; None is one for each usable core."""
     scheduler: str | None = None
     accept_order: bool = False
+    accept_removal: bool = False
     progress: Progress = silent

@@ -56,7 +56,7 @@ class Output:
         self._record(path, tag)
 
     def write(self, path: str, data: bytes) -> str:
-        label = digest(data)
+        label = (is_derivative(path) and tag_of(data)) or digest(data)
         if self.label(path) == label:
             self.keep(path)
         else:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from site_build.bundle import digest
 from site_build.catalogue import Catalogue
 
 LIST = "ingest-files.txt"
@@ -15,9 +16,13 @@ CATALOGUE = "catalogue.json"
 
 _LEADS_OUTSIDE = re.compile(r"^/|[\\:\0]|(^|/)\.\.?(/|$)")
 _OUR_MARK = re.compile(rb'archive-ingest scan=|<meta name="generator" content="archive-ingest">')
-_OUR_UNMARKED = re.compile(
-    r"catalogue\.json|search/.*pagefind.*|search/.*\.pf_\w+|iiif/.*\.json|tiles/.*/info\.json"
+_MAY_BE_MARKED = re.compile(
+    r"(index|[a-z]+(-\w+)?-\d+|(images|tiles|documents|search)/.*)\.(jpg|html)"
 )
+"""A copy that somebody keeps in a folder of their own is theirs."""
+_ASSET = re.compile(rb'(assets/[^"?]+)\?v=(\w{8})"')
+_UNMARKED = re.compile(r"search/\d+/(.*pagefind.*|.*\.pf_\w+)|tiles/.*\.\w{8}/info\.json")
+_IIIF = re.compile(r"iiif/(collection|.*/manifest)\.json")
 
 
 def listed_files(folder: Path) -> list[str] | None:
@@ -45,22 +50,24 @@ def last_catalogue(folder: Path) -> Catalogue | None:
 
 def _recognised(folder: Path) -> set[str]:
     """Without the list, a withdrawn document would stay published, so go by our files' marks."""
-    is_our_site = last_catalogue(folder) is not None
-    found = set()
+    paths = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        for file in (Path(parent, name) for name in names):
-            path = file.relative_to(folder).as_posix()
-            if (is_our_site and _OUR_UNMARKED.fullmatch(path)) or _is_marked(file, path):
-                found.add(path)
-    return found
+        paths += [Path(parent, name).relative_to(folder).as_posix() for name in names]
+    found = {CATALOGUE} if last_catalogue(folder) else set()
+    assets: set[tuple[str, str]] = set()
+    for path in filter(_MAY_BE_MARKED.fullmatch, paths):
+        with (folder / path).open("rb") as file:
+            head = file.read(4096)
+        if _OUR_MARK.search(head):
+            found.add(path)
+            assets.update((name.decode(), v.decode()) for name, v in _ASSET.findall(head))
 
+    def is_ours(path: str) -> bool:
+        if _IIIF.fullmatch(path):
+            return b'/iiif/collection.json","type":"Collection"' in (folder / path).read_bytes()
+        if path.startswith("assets/"):  # Our pages ask for an asset by a hash of its content.
+            return (path, digest((folder / path).read_bytes())[:8]) in assets
+        return bool(_UNMARKED.fullmatch(path))
 
-def _is_marked(file: Path, path: str) -> bool:
-    """A copy that somebody keeps in a folder of their own is theirs."""
-    if not re.fullmatch(
-        r"(index|[a-z]+(-\w+)?-\d+|(images|tiles|documents|search)/.*)\.(jpg|html)", path
-    ):
-        return False
-    with file.open("rb") as opened:
-        return _OUR_MARK.search(opened.read(1024)) is not None
+    return found and found | set(filter(is_ours, paths))

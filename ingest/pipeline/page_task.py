@@ -10,6 +10,7 @@ from ingest.derivatives.tags import staged_name
 from ingest.errors import ScanError, cannot_write
 from ingest.files import Signature, signature, write_atomically
 from ingest.scans.facts import ScanPage
+from orientation.likeness import likeness_of
 from orientation.reading import Patch, Profile, Reading, Turn
 
 
@@ -55,13 +56,16 @@ class PageResult:
     turn: Turn
     rendition: Rendition
     staged: list[str]
+    likeness: str
 
 
 def run(task: PageTask) -> PageResult:
     from ingest.derivatives.making import make
     from ingest.scans.decoding import decode, read
+    from ingest.scans.resampling import grey_of
 
     picture = decode(task.page, task.recipe.decode_side)
+    likeness = likeness_of(grey_of(picture.pixels)) if task.read else ""
     evidence, turn, staged = None, task.turn, []
     if task.read or turn is None:
         evidence = Evidence.of(
@@ -79,7 +83,7 @@ def run(task: PageTask) -> PageResult:
 
     rendition = make(task.page, picture, turn, task.shaping, task.recipe, task.held, stage)
     _check_unchanged(task)
-    return PageResult(evidence, turn, rendition, staged)
+    return PageResult(evidence, turn, rendition, staged, likeness)
 
 
 def _check_unchanged(task: PageTask) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ingest.derivatives.rendition import Rendition
 from ingest.errors import ScanError
 from ingest.pipeline.cache import Cache
+from ingest.pipeline.guarding import likeness_key
 from ingest.pipeline.page_task import Evidence, PageResult, PageTask
 from ingest.pipeline.plan import Plan, PlannedPage
 from ingest.pipeline.stock import Stock
@@ -41,6 +42,7 @@ class PageWork:
                 self.errors[page] = page.scan.error
             elif known := cache.get(plan.reading_key(page), Evidence):
                 self.evidence[page] = known
+                cache.get(likeness_key(page.facts.digest, page.entry.index), str)  # It is in use.
 
     def unread(self) -> list[PlannedPage]:
         return [p for p in self._pages() if p not in self.evidence and p not in self.errors]
@@ -116,6 +118,8 @@ class PageWork:
             self.pages_read += 1
             self.evidence[page] = result.evidence
             self._cache.put(self._plan.reading_key(page), result.evidence)
+        if result.likeness:
+            self._cache.put(likeness_key(page.facts.digest, page.entry.index), result.likeness)
         if result.staged:
             self.encoded.add(page)
             self._stock.add_staged(result.staged)

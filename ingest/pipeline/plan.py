@@ -8,7 +8,9 @@ import orientation
 from ingest.derivatives.rendition import GEOMETRY_REVISION, Recipe, Shaping
 from ingest.files import fingerprint
 from ingest.pipeline.cache import Cache
+from ingest.pipeline.guarding import Guard
 from ingest.pipeline.inventory import Inventory, Scan, take_inventory
+from ingest.pipeline.options import Options
 from ingest.pipeline.transcripts import Transcripts, gather_transcripts
 from ingest.project import Project
 from ingest.scans import facts
@@ -48,8 +50,7 @@ class Plan:
     transcripts: Transcripts
     pages: dict[str, list[PlannedPage]]
     """By published document, in number order, without the excluded ones."""
-    lock: str | None
-    """What `editorial.lock` should now say."""
+    guard: Guard
     model: Path | None
     model_id: str
 
@@ -63,28 +64,34 @@ class Plan:
         # The wide search for a tilt asks the network.
         model = self.model_id if page.shaping.skew == "find" else None
         made_from = (page.facts.digest, page.entry.index, turn, str(page.recipe), page.recipe.tiles)
-        return f"rendition {fingerprint(made_from, page.shaping, GEOMETRY_REVISION, model)}"
+        revisions = GEOMETRY_REVISION, facts.REVISION
+        return f"rendition {fingerprint(made_from, page.shaping, revisions, model)}"
 
 
 def make_plan(
-    project: Project, listing: Listing, cache: Cache, pool: Pool, *, accept_order: bool = False
+    project: Project, listing: Listing, cache: Cache, pool: Pool, options: Options
 ) -> Plan:
     settings = editorial.load(project.editorial)
+    lock = editorial.Lock.read(project.editorial_lock, lenient=options.accept_order)
+    editorial.check_settings(
+        settings, lock, (project.raw / s for s in listing.files if "/" not in s)
+    )
     if settings.site.html and project.templates.is_dir():
         Theme(project.templates, settings.site.language).check()
     model = project.refitted_model
     model_id = orientation.model_id(model)
-    inventory = take_inventory(project, listing, settings, cache, pool)
-    transcripts = gather_transcripts(project, inventory, cache)
-    lock = editorial.check_lock(
-        project.editorial_lock, inventory.documents, transcripts.numbers_used, accept=accept_order
+    inventory = take_inventory(
+        project, listing, settings, cache, pool, None if options.accept_removal else lock
     )
+    transcripts = gather_transcripts(project, inventory, cache)
+    guard = Guard(project, settings, inventory, lock, cache, pool, model)
+    documents = guard.check(transcripts, accept=options.accept_order)
     pages = {
         name: _planned_pages(document, inventory.scans[name], settings)
-        for name, document in inventory.documents.items()
+        for name, document in documents.items()
         if document.publish
     }
-    return Plan(project, listing, settings, inventory, transcripts, pages, lock, model, model_id)
+    return Plan(project, listing, settings, inventory, transcripts, pages, guard, model, model_id)
 
 
 def _planned_pages(

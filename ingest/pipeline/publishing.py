@@ -33,6 +33,8 @@ def publish_site(plan: Plan, contents: Contents, stock: Stock, site: Output, des
     )
     for path in contents.carried:
         site.keep(path)
+    for path, data in contents.placeholders.items():
+        site.write(path, data)
     for bundle in site_bundles(plan, contents):
         site.add(bundle)
     site.write(CATALOGUE, msgspec.json.encode(contents.catalogue))
@@ -47,8 +49,8 @@ def publish_report(report: Report, site: Output, desk: Output) -> None:
 
 def write_lock(plan: Plan) -> None:
     path = plan.project.editorial_lock
-    if plan.lock is not None and not (path.is_file() and path.read_bytes() == plan.lock.encode()):
-        write_atomically(path, plan.lock.encode())
+    if (text := plan.guard.lock_text()) is not None:
+        write_atomically(path, text.encode())
 
 
 def _url(folder: Path, start: Path) -> str:

@@ -5,6 +5,9 @@ from dataclasses import replace
 
 import editorial
 from ingest.pipeline.cataloguing import Contents, Entry, title_of
+from ingest.pipeline.changes import changes_between
+from ingest.pipeline.history import history_of
+from ingest.pipeline.output import Output
 from ingest.pipeline.page_work import PageWork
 from ingest.pipeline.plan import Plan
 from ingest.report.model import DocumentReport, Failure, Note, PageReport, Report
@@ -12,7 +15,8 @@ from ingest.scans.selection import TEXT_SUFFIXES, suffix
 from orientation.settling import Vote
 
 
-def compose_report(plan: Plan, work: PageWork, contents: Contents) -> Report:
+def compose_report(plan: Plan, work: PageWork, contents: Contents, site: Output) -> Report:
+    after = history_of(contents.catalogue.documents, site.label)
     return Report(
         documents=tuple(_documents(plan, work)),
         pages=tuple(_page(entry) for entry in contents.entries if not entry.leaf.dropped),
@@ -20,6 +24,7 @@ def compose_report(plan: Plan, work: PageWork, contents: Contents) -> Report:
         dropped=tuple(_page(entry) for entry in contents.entries if entry.leaf.dropped),
         withheld=tuple(name for name in plan.inventory.documents if name not in plan.pages),
         notes=tuple(sorted(_notes(plan), key=lambda note: note.source)),
+        changes=tuple(changes_between(plan.inventory.before, after)),
     )
 
 
@@ -41,6 +46,10 @@ def _page(entry: Entry) -> PageReport:
     settled, leaf = entry.settled, entry.leaf
     planned, decision = settled.planned, settled.decision
     assert settled.rendition
+    remarks = [old.remark for old in planned.entry.outdated if old.kind == "pins"]
+    if remarks:
+        reason = "its pin was written for an earlier scan, which lay otherwise"
+        decision = replace(decision, unsure=True, reason=reason)
     page = PageReport(
         document=planned.document.id,
         number=planned.entry.number,
@@ -53,11 +62,14 @@ def _page(entry: Entry) -> PageReport:
         images={} if leaf.dropped else {size: i.path for size, i in entry.page.images.items()},
         version=leaf.version,
         reading=settled.evidence.reading,
-        pin=editorial.pin_line(planned.entry.name, decision.turn) if decision.unsure else "",
+        pin=editorial.pin_line(planned.entry.name, decision.turn, *remarks)
+        if decision.unsure
+        else "",
         dissents=decision.dissents,
         half=leaf.half,
         skew=leaf.skew,
         cut_doubt=settled.rendition.cut_doubt,
+        outdated=planned.entry.outdated,
         preview=entry.preview if leaf.dropped else "",
     )
     if page.unsure or page.dissents or page.disputed:

@@ -61,7 +61,7 @@ def _prepare(
     project: Project, listing: Listing, options: Options, cache: Cache, pool: Pool
 ) -> tuple[Plan, Output, Output]:
     """Every mistake of the user's shows here, and nothing is written."""
-    plan = make_plan(project, listing, cache, pool, accept_order=options.accept_order)
+    plan = make_plan(project, listing, cache, pool, options)
     site, desk = outputs(project, cache)
     site.check_free(CATALOGUE)
     if plan.settings.site.html:
@@ -81,8 +81,8 @@ def _carry_out(plan: Plan, cache: Cache, pool: Pool, site: Output, desk: Output)
     publish_site(plan, contents, stock, site, desk)
     stock.clear_staging()
 
-    report = compose_report(plan, work, contents)
-    publish_report(report, site, desk)
+    report = compose_report(plan, work, contents, site)
+    publish_report(replace(report, changes=store.latest_changes(plan.project, report)), site, desk)
     sizes = [size_in(seen) for seen in site.signatures() if seen]
     counts = (work.pages_read, len(work.encoded), site.written, site.removed)
     return replace(report, summary=Summary(*counts, site_files=len(sizes), site_bytes=sum(sizes)))

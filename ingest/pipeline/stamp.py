@@ -30,6 +30,7 @@ def inputs_of(project: Project, listing: Listing) -> str:
     return fingerprint(
         [str(folder) for folder in (project.root, project.raw, project.out)],
         listing,
+        sorted(p.name for p in project.root.iterdir() if "toml" in p.name.lower()),
         file_digest(project.editorial) if project.editorial.is_file() else None,
         [_signatures_under(folder) for folder in (project.templates, project.model, *code)],
     )

@@ -1,8 +1,10 @@
 """Reads each document's transcripts and lays their text against its published pages."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from editorial import TEXT, Claim, claims_of
 from ingest.files import Signature, file_digest, fingerprint, signature
 from ingest.pipeline.cache import Cache
 from ingest.pipeline.inventory import Inventory
@@ -25,8 +27,10 @@ from site_build.transcripts import (
 class Transcripts:
     texts: dict[tuple[str, int], str] = field(default_factory=dict)
     """HTML by document and page number, for published pages only."""
-    numbers_used: dict[str, set[int]] = field(default_factory=dict)
-    """By document, the pages that a transcript refers to by position."""
+    claims: dict[str, list[Claim]] = field(default_factory=dict)
+    """By document, which pages its transcripts name."""
+    unreadable: set[str] = field(default_factory=set)
+    """The documents whose transcripts may name more."""
     files: dict[Path, Signature | None] = field(default_factory=dict)
     """Every file that is a transcript, as it was before it was read."""
     notes: list[Note] = field(default_factory=list)
@@ -39,21 +43,19 @@ def gather_transcripts(project: Project, inventory: Inventory, cache: Cache) -> 
         found.files[file.path] = signature(file.path)
         document, source = file.document, _shown(project, file.path)
         published = {number for number in file.numbers if not document.pages[number - 1].excluded}
-        if not (document.publish and published):
-            continue
+        published = published if document.publish else set()
         wanted = {number for number in published if (document.id, number) not in found.texts}
         try:
             placement = _placed(file, wanted, cache)
         except NotATranscript as error:  # Scanners write XML of their own beside each image.
             placement = Placement(problems=[str(error)])
         except (OSError, TranscriptError) as error:
-            found.failures.append(Failure(source, str(error)))
-            # Whichever numbers it uses, the lock must still know them when it can be read again.
-            placement = Placement(marked={} if file.whole else dict.fromkeys(file.numbers, True))
+            found.failures += [Failure(source, str(error))] * bool(published)
+            found.unreadable.add(document.id)
+            continue
 
-        by_position = (number for number, counted in placement.marked.items() if counted)
-        found.numbers_used.setdefault(document.id, set()).update(by_position)
-        found.notes += [Note(source, problem) for problem in placement.problems]
+        found.claims.setdefault(document.id, []).extend(_claims(file, placement))
+        found.notes += [Note(source, problem) for problem in placement.problems if published]
         for number, text in placement.texts.items():
             if text and number in wanted:
                 found.texts[document.id, number] = text
@@ -64,6 +66,16 @@ def gather_transcripts(project: Project, inventory: Inventory, cache: Cache) -> 
                 found.notes.append(Note(source, note))
     found.notes = list(dict.fromkeys(found.notes))
     return found
+
+
+def _claims(file: TranscriptFile, placement: Placement) -> Iterator[Claim]:
+    if file.whole and any(placement.texts.values()):
+        # With its content, since the texts may be renumbered together with the scans.
+        name = f"{file.path.name} ({file_digest(file.path)[:8]})"
+        yield from claims_of(TEXT, name, file.numbers, by_number=False)
+    for number, by_number in placement.marked.items():
+        scan, index = file.document.matcher.places[number - 1]
+        yield from claims_of(TEXT, scan.page_name(index), [number], by_number)
 
 
 def _placed(file: TranscriptFile, wanted: set[int], cache: Cache) -> Placement:

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
+from editorial.documents import Outdated
 from ingest.errors import Status
 from orientation.reading import Reading, Turn
 from orientation.settling import Basis, Vote
 from site_build.catalogue import Half
+
+Verb = Literal["added", "replaced", "moved", "removed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +52,8 @@ class PageReport:
     """Why a page that may be a spread was left whole."""
     preview: str = ""
     """For a dropped page, its picture, relative to the report folder."""
+    outdated: tuple[Outdated, ...] = ()
+    """What was pinned for an earlier scan of this page, and is not applied to the present one."""
 
     @property
     def disputed(self) -> bool:
@@ -78,6 +84,19 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    """Pages of one document that entered, changed in or left the site."""
+
+    document: str
+    change: Verb
+    sources: tuple[str, ...]
+    moved_from: tuple[str, ...] = ()
+    """For pages that moved, the source that each had before."""
+    whole: bool = False
+    """The document itself is new to the site, or has left it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Summary:
     """What the build did, and the size of what it left in the output folder."""
 
@@ -100,11 +119,13 @@ class Report:
     """Documents under `publish = false`. Their pages are neither read nor listed."""
     notes: tuple[Note, ...] = ()
     summary: Summary = Summary()
+    changes: tuple[Change, ...] = ()
+    """Since the build before."""
 
     @property
     def awaits_review(self) -> bool:
         return any(document.awaits_review for document in self.documents) or any(
-            page.unsure or page.cut_doubt for page in self.pages
+            page.unsure or page.cut_doubt or page.outdated for page in self.pages
         )
 
     def status(self, *, strict: bool = False) -> Status:

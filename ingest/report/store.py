@@ -8,7 +8,7 @@ import msgspec
 from ingest.errors import IngestError
 from ingest.files import digest, write_atomically
 from ingest.project import Project
-from ingest.report.model import Report, Summary
+from ingest.report.model import Change, Report, Summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +47,22 @@ def repeat(project: Project) -> Report | None:
     if (stored := _load(project.root)) is None:
         return None
     last = stored.report.summary
-    report = replace(
-        stored.report, summary=Summary(site_files=last.site_files, site_bytes=last.site_bytes)
-    )
-    if report.summary != last:
+    summary = Summary(site_files=last.site_files, site_bytes=last.site_bytes)
+    report = replace(stored.report, summary=summary, changes=())
+    if report.summary != last or stored.report.changes:
         save(project, report)
     return report
+
+
+def latest_changes(project: Project, report: Report) -> tuple[Change, ...]:
+    """Those of the last build that had any, so that a second build does not hide them."""
+    path = project.state / "latest-changes.json"
+    if report.changes:
+        write_atomically(path, msgspec.json.encode(report.changes))
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=tuple[Change, ...])
+    except (OSError, ValueError):
+        return ()
 
 
 def _load(root: Path) -> _Stored | None:

@@ -3,14 +3,24 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import get_args
 
 import click
 
 from editorial.snippets import pin_line, table_header
-from ingest.report.model import DocumentReport, PageReport, Report, Summary, exceptions
+from ingest.report.model import (
+    Change,
+    DocumentReport,
+    PageReport,
+    Report,
+    Summary,
+    Verb,
+    exceptions,
+)
 from ingest.scans.selection import LOOSE
 from orientation.settling import Vote
 
+_MOST_CHANGES = 10
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
@@ -21,6 +31,11 @@ def plain(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if names[most:] else ""
+    return ", ".join(names[:most]) + more
 
 
 def as_text(report: Report) -> str:
@@ -39,6 +54,7 @@ def as_text(report: Report) -> str:
             None,
             (line for d in report.documents for line in _document(d, by_document[d.id])),
         ),
+        _part("Changed since the last build", None, _changes(report.changes)),
         _part("Not published", None, report.withheld),
         _part(
             "Turned against their document",
@@ -56,6 +72,11 @@ def as_text(report: Report) -> str:
             "Unsure: run `ingest review`, or check and paste into editorial.toml",
             "yellow",
             _unsure(pages),
+        ),
+        _part(
+            "Rescanned: these are not applied until you put a new line in place of the old",
+            "yellow",
+            _outdated(pages),
         ),
         _part("Failed", "red", (f"{f.source}: {f.error}" for f in report.failures)),
         _summary(report, pages),
@@ -100,6 +121,35 @@ def _ranges(numbers: Iterable[int]) -> str:
     runs = itertools.groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
     spans = ([number for _, number in run] for _, run in runs)
     return ", ".join(f"{span[0]}-{span[-1]}" if span[1:] else str(span[0]) for span in spans)
+
+
+def _changes(changes: Sequence[Change]) -> Iterator[str]:
+    """A line for each document, or one for all when many changed in the same way."""
+    for verb in get_args(Verb):
+        alike = [change for change in changes if change.change == verb]
+        yield from (f"{each.document}: {described(each)}" for each in alike[:_MOST_CHANGES])
+        if others := [change.document for change in alike[_MOST_CHANGES:]]:
+            yield f"also {verb}, in whole or in part: {listed(others, 30)}"
+
+
+def described(change: Change, most: int = 8) -> str:
+    count, folder = counted(len(change.sources), "page"), f"{change.document}/"
+    names = [source.removeprefix(folder) for source in change.sources]
+    if change.change == "moved":
+        moves = zip(change.moved_from, names, strict=True)
+        names = [f"{old.removeprefix(folder)} to {new}" for old, new in moves]
+    if not change.whole:
+        return f"{change.change} {listed(names, most)}"
+    if change.change == "moved":
+        return f"moved here, with {count} ({listed(names, 1)})"
+    return f"{change.change}, with {count}"
+
+
+def _outdated(pages: Iterable[PageReport]) -> Iterator[str]:
+    for page in pages:
+        for old in (old for old in page.outdated if old.kind != "pins"):
+            yield f"{table_header(page.document, old.kind)}  # {page.source}"
+            yield pin_line(page.name, old.value, old.remark)
 
 
 def _leaf(page: PageReport) -> str:

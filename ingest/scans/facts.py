@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-REVISION = 1
+REVISION = 2
 """Raise it when a scan would give other facts or other pixels than before."""
 
 READING_SIDE = 2400

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from ingest.errors import CUT_SHORT, ScanError
+from ingest.errors import CUT_SHORT, ScanError, WouldMislead
 from ingest.files import file_digest
 from ingest.scans import formats
 from ingest.scans.facts import Facts
@@ -61,7 +61,9 @@ def survey_pdf(path: Path) -> Facts:
             between.append(objects)
             for text in (objects, stream):
                 if b"Off" in text and _INVERTED_LAYER.search(text):
-                    raise ScanError(CANNOT_DRAW.format("a layer that shows while another is off"))
+                    raise WouldMislead(
+                        CANNOT_DRAW.format("a layer that shows while another is off")
+                    )
                 remapped |= bool(_TRANSFER.search(text) or _REMAPPED_INLINE.search(text))
     structure = b"".join(between)
     plain = _ALTERS_AN_IMAGE.search(structure) is None

@@ -7,7 +7,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from ingest.affine import Box
-from ingest.errors import ScanError
+from ingest.errors import WouldMislead
 from ingest.scans.pdf_file import CANNOT_DRAW
 
 _MOST_FORMS = 40
@@ -23,7 +23,7 @@ def objects(page: pdfium.PdfPage, form: pdfium.PdfObject | None = None) -> list[
     """All that a page draws, or else a form of one of its annotations, at any depth."""
     items = list(page.get_objects(max_depth=_MOST_FORMS + 1, form=form, level=1 if form else 0))
     if any(item.type == raw.FPDF_PAGEOBJ_FORM and item.level == _MOST_FORMS for item in items):
-        raise ScanError(CANNOT_DRAW.format(f"forms nested more than {_MOST_FORMS} deep"))
+        raise WouldMislead(CANNOT_DRAW.format(f"forms nested more than {_MOST_FORMS} deep"))
     return items
 
 
@@ -58,9 +58,9 @@ def _check_drawn(page: pdfium.PdfPage, annotation: raw.FPDF_ANNOTATION) -> None:
     if kind in _NEVER_DRAWN or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
         return
     if raw.FPDFAnnot_HasKey(annotation, b"OC"):  # PDFium would draw it with its layer off, too.
-        raise ScanError(CANNOT_DRAW.format("an annotation in a layer"))
+        raise WouldMislead(CANNOT_DRAW.format("an annotation in a layer"))
     if kind in _NEED_AN_APPEARANCE and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
-        raise ScanError(CANNOT_DRAW.format("a line or polygon with no stored appearance"))
+        raise WouldMislead(CANNOT_DRAW.format("a line or polygon with no stored appearance"))
     for index in range(raw.FPDFAnnot_GetObjectCount(annotation)):
         item = pdfium.PdfObject(raw.FPDFAnnot_GetObject(annotation, index), page, page.pdf)
         if item.type == raw.FPDF_PAGEOBJ_FORM:
@@ -96,5 +96,5 @@ def _areas(rect: Box, quads: list[Box]) -> list[Box]:
     )
     boxes = quads if quads and sound else [rect, *quads]
     if not any(x0 < x1 and y0 < y1 for x0, y0, x1, y1 in boxes):
-        raise ScanError(CANNOT_DRAW.format("a redaction that marks no area"))
+        raise WouldMislead(CANNOT_DRAW.format("a redaction that marks no area"))
     return boxes

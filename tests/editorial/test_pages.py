@@ -20,7 +20,7 @@ def test_a_page_beats_a_range_and_a_range_beats_the_documents_turn(tmp_path):
     text = '[documents.d]\nturn = 90\n[documents.d.pins]\n"0003.jpg" = 0\n"2-4" = 180'
     document = one(tmp_path, text, frames(5))
     assert pins(document) == {1: 90, 2: 180, 3: 0, 4: 180, 5: 90}
-    assert document.numbers_used == {2, 3, 4}
+    assert {n for c in document.claims if c.by_number for n in c.numbers} == {2, 3, 4}
 
 
 @given(

@@ -47,19 +47,33 @@ def cut_short(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
 
+def unplug(path):
+    path.unlink()
+    path.symlink_to("/nowhere")
+
+
+@posix
 @pytest.mark.parametrize("cache_lost", [False, True])
-def test_a_failed_scan_keeps_its_number_and_its_last_good_images(built, cache_lost):
+def test_a_scan_that_cannot_be_opened_keeps_its_number_and_its_last_good_images(built, cache_lost):
     before = contents(built / "site")
     for source in ("book.pdf", "reel/0001.jpg", "reel/0002.tif"):
-        cut_short(built / "raw" / source)
+        unplug(built / "raw" / source)
     if cache_lost:
         shutil.rmtree(built / ".ingest")
     for _ in range(2):
         failed = run("build", built)
         assert failed.returncode == 1
         for source in ("book.pdf", "reel/0001.jpg", "reel/0002.tif"):
-            assert f"{source}: the file is cut short" in failed.stdout
+            assert f"{source}: the file cannot be opened" in failed.stdout
         assert contents(built / "site") == before
+
+
+def test_an_unchanged_scan_that_fails_keeps_its_last_good_images(built):
+    before = contents(built / "site")
+    shutil.rmtree(built / ".ingest")
+    configure(built, "build.timeout = 0.001")
+    assert len(ingest.build(built).failures) == 5
+    assert contents(built / "site") == before
 
 
 def test_a_failed_scan_still_obeys_publish_and_exclude(built):
@@ -230,11 +244,11 @@ def test_bad_configuration_stops_the_run_before_anything_is_written(tmp_path, te
 def test_a_failed_tiff_keeps_its_page_count_though_its_last_page_is_excluded(built):
     configure(built, '[documents.reel]\nexclude = ["0002.tif#2"]\npins = {5 = 0}')
     ingest.build(built)
-    before = contents(built / "site")
+    before = [(page["number"], page["slug"]) for page in catalogued(built)]
     (built / "raw/reel/0002.tif").write_bytes(b"")
     shutil.rmtree(built / ".ingest")
     assert len(ingest.build(built).failures) == 1
-    assert contents(built / "site") == before
+    assert [(page["number"], page["slug"]) for page in catalogued(built)] == before
 
 
 def test_a_new_folder_cannot_take_over_the_turn_of_a_pdf_of_its_name(built):

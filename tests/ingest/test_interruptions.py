@@ -24,10 +24,11 @@ PAGES = 16
 def template(tmp_path_factory):
     """A project edited since its build, the site it should give, and the time that takes."""
     project, clean = tmp_path_factory.mktemp("edited"), tmp_path_factory.mktemp("clean")
-    reel(project, "gone")
+    reel(project, "gone", first_seed=40)
     reel(project, turns=[90] * 4)
     ingest.build(project)
-    shutil.rmtree(project / "raw/gone")
+    (project / "raw/gone").rename(project / "raw/moved")
+    (project / "raw/moved/0003.jpg").unlink()
     (project / "raw/reel/0001.jpg").rename(project / "raw/reel/0000.jpg")
     reel(project, "new", [270] * PAGES, first_seed=10)
     save(project, "new/blank.jpg", needing(90, blank()))

@@ -142,7 +142,7 @@ def test_a_pin_by_number_that_shifts_stops_the_build_until_it_is_accepted(built)
     before = contents(built / "site")
     with pytest.raises(editorial.EditorialError, match=r"(?s)0002\.jpg.*--accept-order") as error:
         ingest.build(built)
-    assert "0001.jpg" in str(error.value)
+    assert "(page 3)" in str(error.value)
     assert contents(built / "site") == before
     assert run("build", built, "--accept-order").returncode == 0
     assert [p.source for p in ingest.build(built).pages if p.basis == "pin"] == ["reel/0001.jpg"]

@@ -15,6 +15,7 @@ HOME = Path(__file__).parent
 
 # Items on one HTML page, so that it opens at once however large the archive is.
 _PER_PAGE = {"sheet": 200, "dropped": 100, "failures": 200, "notes": 200, "documents": 500}
+_PER_PAGE["changes"] = 200
 _CARDS_PER_PAGE = 25
 _SAMPLES = 6
 
@@ -93,7 +94,7 @@ def _lists(report: Report, documents: dict[str, list[Leaf]]) -> dict[str, Sequen
         if each.awaits_review
     ]
     others = {"failures": report.failures, "notes": report.notes, "withheld": report.withheld}
-    return {"over": over, **cards, **others, "documents": rows}
+    return {"over": over, **cards, **others, "changes": report.changes, "documents": rows}
 
 
 def _row(document: DocumentReport, pages: list[Leaf]) -> dict[str, object]:

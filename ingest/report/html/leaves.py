@@ -10,6 +10,7 @@ from orientation.reading import Patch, Turn
 LISTS: dict[str, Callable[[PageReport], object]] = {
     "unsure": lambda page: page.unsure,
     "cuts": lambda page: page.cut_doubt,
+    "rescanned": lambda page: any(old.kind != "pins" for old in page.outdated),
     "turned": lambda page: page.dissents,
     "disputed": lambda page: page.disputed,
     "dropped": lambda page: not page.images,

@@ -1,0 +1,42 @@
+"""What an entry of editorial.toml or a transcript says about some pages, as the lock names it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from editorial.pages import fold
+from editorial.values import shown
+
+PINNING = ("pins", "skews", "cuts")
+"""The kinds that describe how a scan lies, and so may not suit a rescan."""
+WITHHOLDING = ("exclude", "publish")
+TEXT = "text"
+"""The kind of a transcript's claims."""
+PUBLISH_FALSE = "publish = false"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    label: str
+    """Begins with its kind: `exclude 2`, `pins 0006.jpg = 90`. Another label is another claim."""
+    numbers: Sequence[int]
+    """The pages that it covers now."""
+    by_number: bool = False
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.label)
+
+
+def kind_of(label: str) -> str:
+    return label.partition(" ")[0]
+
+
+def claims_of(
+    kind: str, typed: str, numbers: Sequence[int], by_number: bool, value: object = None
+) -> Iterator[Claim]:
+    """Each position is a claim by itself, so it stays guarded when its range is retyped."""
+    setting = f" = {shown(value)}" if kind in PINNING else ""
+    if by_number:
+        yield from (Claim(f"{kind} {number}{setting}", (number,), True) for number in numbers)
+    else:
+        yield Claim(f"{kind} {fold(typed)}{setting}", numbers)

@@ -1,0 +1,112 @@
+"""What came of checking one document against the lock."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from editorial.claims import kind_of
+from editorial.documents import Document, Outdated, Page
+from editorial.finder import Pictures
+from editorial.lock import Row, confirmation
+from editorial.settings import Editorial
+
+Content = tuple[str, int]
+"""A file's hash, and a page in it from 1."""
+
+_FIELDS = {"pins": "pin", "skews": "skew", "cuts": "cut"}
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    """A claim that now lands on another picture."""
+
+    withholds: bool
+    story: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rescan:
+    """A pinned page whose scan has changed, so that its pin may no longer suit it."""
+
+    number: int
+    label: str
+    likeness: str
+    """Of the scan that was pinned. Empty if the lock has none."""
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.label)
+
+
+@dataclass(slots=True)
+class Findings:
+    document: Document
+    pictures: Pictures
+    likenesses: dict[int, str]
+    """Of the pages that the lock knows already."""
+    labels: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """By page, the claims to record for the picture that it has now."""
+    kept: list[Row] = field(default_factory=list)
+    """Rows that cannot be checked now, and stay as they are."""
+    missing: list[Row] = field(default_factory=list)
+    """Withheld pictures that are no longer under their claim, and may have gone anywhere."""
+    slips: list[Slip] = field(default_factory=list)
+    rescans: list[Rescan] = field(default_factory=list)
+
+    def arrivals(self) -> dict[str, tuple[Content, str]]:
+        """The content and likeness of each page that is to be published for the first time."""
+        pages = (page for page in self.document.pages if not self._is_withheld(page))
+        new = [page.number for page in pages if self.pictures.history(page.number) == "new"]
+        likenesses = self.pictures.likenesses(new)
+        return {self.pictures.source(n): (self._content(n), likenesses[n]) for n in new}
+
+    def withheld_contents(self) -> Iterator[Content]:
+        return (self._content(p.number) for p in self.document.pages if self._is_withheld(p))
+
+    def unconfirmed(self, editorial: Editorial) -> list[Rescan]:
+        """The rescans that no editor has pinned again."""
+        return [each for each in self.rescans if self._remark(each) not in editorial.source.text]
+
+    def without(self, outdated: Collection[Rescan]) -> Document:
+        """The document as if these pins were not there."""
+        if not outdated:
+            return self.document
+        pages = list(self.document.pages)
+        holding = {(c.kind, n): c.label for c in self.document.claims for n in c.numbers}
+        for rescan in outdated:
+            page, name = pages[rescan.number - 1], _FIELDS[rescan.kind]
+            if (
+                holding[rescan.kind, rescan.number] == rescan.label
+                and getattr(page, name) is not None
+            ):
+                lifted = Outdated(rescan.kind, getattr(page, name), self._remark(rescan))
+                page = replace(page, outdated=(*page.outdated, lifted))
+                pages[rescan.number - 1] = replace(page, **{name: None})  # type: ignore[arg-type]
+        return replace(self.document, pages=tuple(pages))
+
+    def rows(self, outdated: Collection[Rescan]) -> Iterator[Row]:
+        """What the lock should now say, bar the `missing`."""
+        unknown = [number for number in self.labels if number not in self.likenesses]
+        likenesses = {**self.pictures.likenesses(unknown), **self.likenesses}
+        left_out = {(rescan.number, rescan.label) for rescan in outdated}
+        for number, labels in sorted(self.labels.items()):
+            if current := [label for label in labels if (number, label) not in left_out]:
+                yield self._row(number, current, likenesses[number])
+        for rescan in outdated:
+            row = self._row(rescan.number, [rescan.label], rescan.likeness)
+            yield row._replace(state="rescanned")
+        yield from self.kept
+
+    def _is_withheld(self, page: Page) -> bool:
+        return page.excluded or not self.document.publish
+
+    def _content(self, number: int) -> Content:
+        scan, index = self.document.matcher.places[number - 1]
+        return scan.digest, index + 1
+
+    def _remark(self, rescan: Rescan) -> str:
+        return confirmation(rescan.kind, *self._content(rescan.number))
+
+    def _row(self, number: int, labels: Sequence[str], likeness: str) -> Row:
+        scan, index = self.document.matcher.places[number - 1]
+        return Row(scan.name, index + 1, scan.pages, tuple(labels), "", scan.digest, likeness)
