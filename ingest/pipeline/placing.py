@@ -30,7 +30,12 @@ def place(
     """`numbers` are the pages it is for, of which it is expected to cover those `wanted`."""
     if transcript.divided_by == "markers":
         return _by_markers(transcript.sections, document, numbers, wanted)
-    return _by_position([section.html for section in transcript.sections], numbers)
+    placement = _by_position([section.html for section in transcript.sections], numbers)
+    if placement.texts:
+        placement.problems.extend(
+            _notes_to_add(zip(transcript.sections, numbers, strict=False), wanted)
+        )
+    return placement
 
 
 def _by_position(texts: list[str], numbers: Sequence[int]) -> Placement:
@@ -107,6 +112,8 @@ def _by_markers(
         cause = f"is one of {claims[number]} for page {number}. Give each page one marker."
         placement.problems.append(_held_back(section, cause))
 
+    placed = (start for start in starts if start[1] in placement.texts)
+    placement.problems.extend(_notes_to_add(placed, wanted))
     if len(marked) < len(sections) and numbers[0] not in claims:
         placement.problems.append(
             "the text before its first marker is not published. "
@@ -135,6 +142,20 @@ def _markers_to_add(
             f"the excluded page {excluded} has no marker in its place, so {part} under "
             f"page{'s' * (len(pages) > 1)} {_listed(pages)} may run on into it, and is not "
             f"published. Put {marker} where page {excluded} begins, and nowhere else."
+        )
+
+
+def _notes_to_add(placed: Iterable[tuple[Section, int]], wanted: Set[int]) -> Iterable[str]:
+    calls = [
+        f"[^{label}] on page {number}"
+        for section, number in placed
+        if number in wanted
+        for label in section.without_note
+    ]
+    if calls:
+        yield (
+            f"it has no note that surely belongs to {_listed(calls)}. Type each note under the "
+            "page that calls it, or gather all at the end, each with a label of its own."
         )
 
 

@@ -53,9 +53,9 @@ class Line:
         return Line(self.blocks, runs)
 
 
-def flatten(root: Element) -> list[Line | str]:
-    """The lines in order, with `PAGE_BREAK` and `FRESH_PAGE` between them."""
-    flow: list[Line | str] = []
+def flatten(root: Element) -> list[Line | Element | str]:
+    """The lines in order, with `PAGE_BREAK`, `FRESH_PAGE` and Markdown's notes between them."""
+    flow: list[Line | Element | str] = []
     line = Line(())
 
     def start(blocks: Ancestors, *, keep_blank: bool = False) -> None:
@@ -77,6 +77,9 @@ def flatten(root: Element) -> list[Line | str]:
         for child in element:
             if child.tag == "br":
                 start(blocks, keep_blank=True)
+            elif child.tag == "typed-note":
+                start(blocks)
+                flow.extend(child.iter(child.tag))
             elif child.tag in _BLOCKS:
                 start((*blocks, child))
                 before = len(flow)
@@ -141,8 +144,12 @@ def _tags(element: Element, outermost: bool = False) -> tuple[str, str]:
             return '<div class="table" tabindex="0" dir="auto"><table>', "</table></div>"
         case "small-caps":
             return '<span class="small-caps">', "</span>"
-        case "note-link":
+        case "note-link" if number:
             return f'<a href="#note-{number}">{number}', "</a>"
+        case "typed-call" if number:
+            return f'<sup><a href="#note-{number}">{number}', "</a></sup>"
+        case "typed-call":
+            return html.escape(f"[^{element.get('label')}]", quote=False), ""
         case "li" if element.get("class") == "note":
             return f'<li id="note-{number}"{attributes}>', "</li>"
         case "ol" if element.get("class") == "notes":

@@ -24,6 +24,8 @@ class Section:
     """If it runs on past a page break, or a line much like a marker, the HTML before that."""
     only_turn: str | None = None
     """If it does so just once, what that line names, or "" for a page break."""
+    without_note: tuple[str, ...] = ()
+    """The labels of its calls that have no note, or none that is surely theirs."""
 
 
 @dataclass(frozen=True, slots=True)

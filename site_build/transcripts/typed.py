@@ -1,23 +1,24 @@
 """Plain text and Markdown as a tree of HTML elements."""
 
 import re
-from collections import Counter
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
 from site_build.transcripts import markers
-from site_build.transcripts.lines import PAGE_BREAK
+from site_build.transcripts.lines import NOTE_CALL, PAGE_BREAK
 from site_build.transcripts.names import ScanNames
 from site_build.transcripts.records import TranscriptError
 
 if TYPE_CHECKING:
+    from markdown_it.rules_core import StateCore
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 _LINE_END = re.compile("\r\n|[\r\v\x85\u2028\u2029]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0c\x0e-\x1f\ufeff\ufffe\uffff]")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _PANDOC_BREAK = re.compile(r"^\\(?:newpage|pagebreak)[ \t]*$", re.MULTILINE)
-_NOTE = re.compile(r"^ {0,3}\[\^(?P<defined>[^\]\s]+)\]:|\[\^(?P<called>[^\]\s]+)\]", re.MULTILINE)
+_CALL = re.compile(r"\[\^([^\]\[\s]+)\]")
 
 
 def plain_tree(content: bytes) -> Element:
@@ -39,7 +40,10 @@ def markdown_tree(content: bytes, names: ScanNames) -> Element:
     # In a transcript, indented lines are not code, and "[page 3]: blank" defines no link.
     parser.enable(["table", "strikethrough"]).disable(["code", "fence", "reference"])
     parser.use(footnote_plugin)
-    # The notes as a bare list, which is how mammoth writes them.
+    # The plugin would give a call any note in the file that has its label.
+    parser.inline.ruler.at("footnote_ref", _call)
+    parser.core.ruler.before("footnote_tail", "typed_notes", _leave_notes_in_place)
+    # Inline notes as a bare list, which is how mammoth writes them.
     parser.add_render_rule("footnote_block_open", lambda *_: "<ol>")
     parser.add_render_rule("footnote_block_close", lambda *_: "</ol>")
     parser.add_render_rule("footnote_anchor", lambda *_: "")
@@ -50,7 +54,7 @@ def markdown_tree(content: bytes, names: ScanNames) -> Element:
     lines = text.replace(PAGE_BREAK, f"\n\n{PAGE_BREAK}\n\n").split("\n")
     state: dict[str, object] = {}
     text = "\n".join(_set_apart(line, names) for line in lines)
-    tokens = parser.parse(_with_unique_notes(text), state)
+    tokens = parser.parse(text, state)
     _number_as_typed(tokens)
     markup = parser.renderer.render(tokens, parser.options, state)
     # A character reference such as "&#12;" can still produce what XML forbids.
@@ -65,20 +69,21 @@ def _set_apart(line: str, names: ScanNames) -> str:
     return f"\n{line}" if any(markers.bare(line)) else line
 
 
-def _with_unique_notes(text: str) -> str:
-    """Where each page has its own [^1], a call means the next note, not the file's last."""
-    total = Counter(note["defined"] for note in _NOTE.finditer(text))
-    passed: Counter[str] = Counter()
+def _call(state: "StateInline", silent: bool) -> bool:
+    if not (match := _CALL.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("call_open", "typed-call", 1).attrSet("label", match[1])
+        state.push("text", "", 0).content = NOTE_CALL
+        state.push("call_close", "typed-call", -1)
+    state.pos = match.end()
+    return True
 
-    def relabelled(note: re.Match[str]) -> str:
-        label = note["defined"] or note["called"]
-        if total[label] < 2:
-            return note[0]
-        place = min(passed[label], total[label] - 1)
-        passed[label] += bool(note["defined"])
-        return note[0].replace("]", f"~{place}]")
 
-    return _NOTE.sub(relabelled, text)
+def _leave_notes_in_place(state: "StateCore") -> None:
+    for token in state.tokens:
+        if token.type.startswith("footnote_reference"):
+            token.type, token.tag, token.attrs = "note", "typed-note", dict(token.meta)
 
 
 def _number_as_typed(tokens: "list[Token]") -> None:

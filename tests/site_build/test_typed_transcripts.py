@@ -144,6 +144,35 @@ def test_each_page_may_number_its_own_footnotes_and_end_with_them(read):
     assert words(read(text, ".md")) == [("1", "one 1 First."), ("2", "two 2 Second.")]
 
 
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("a[^1]|b[^1]/[^1]: B|c", "a[^1]|b 1 B|c"),
+        ("a[^1]|b[^1]/[^1]: B", "a[^1]|b 1 B"),
+        ("a[^1]/[^1]: A|b[^1]", "a 1 A|b[^1]"),
+        ("a[^1]|b/[^1]: B|c", "a[^1]|b|c"),
+        ("a[^1]|b/[^1]: B/more", "a[^1]|b more"),
+        ("a[^1]|b[^2]/[^2]: B|c/[^1]: C", "a[^1]|b 1 B|c"),
+        ("a[^1]|b[^1]|c/[^1]: AB", "a[^1]|b[^1]|c"),
+        ("a[^1]|b[^1]/[^1]: A/[^1]: B", "a[^1]|b[^1]"),
+        ("a[^1][^2]|b[^1]/[^1]: AB/[^2]: A", "a[^1] 1 A|b[^1]"),
+        ("a[^1]|b/> [^1]: B|c", "a[^1]|b|c"),
+        ("a[^1]/[^1]: See[^2]|b[^2]/[^2]: B", "a 1 See[^2]|b 2 B"),
+        ("a[^1] a[^1]|b^[B]|c[^2]/[^1]: A/[^2]: C", "a 1 a 1 A|b 2 B|c 3 C"),
+        ("a[^1]|b[^2]/[^1]: A/    [^2]: B", "a 1 A|b 2 B"),
+        ("a[^1]/[^1]: A/a[^1]/[^1]: AA|b", "a 1 a 2 A AA|b"),
+    ],
+)
+@pytest.mark.parametrize("turn", ["\n[page 2]\n", "\n## Page 2\n", "\n\\newpage\n"])
+def test_a_call_takes_no_note_that_could_be_another_pages(read, typed, expected, turn):
+    text = turn * ("2" in turn) + typed.replace("/", "\n\n").replace("|", turn)
+    assert "|".join(page for _, page in words(read(text, ".md"))) == expected
+
+
+def test_notes_may_be_gathered_after_a_last_page_break(read):
+    assert words(read("a[^1]\fb\f[^1]: A", ".md")) == [(None, "a 1 A"), (None, "b")]
+
+
 def test_a_marker_ends_the_table_above_it_and_items_keep_their_numbers(read):
     _, second = read("[page 1]\n|a|\n|-|\n[page 2]\n3. three\n5. five", ".md").sections
     assert second.html == '<ol dir="auto"><li value="3">three</li><li value="5">five</li></ol>'
