@@ -1,8 +1,8 @@
 """TOML for editors to paste or start from."""
 
-import json
-import re
 from collections.abc import Mapping
+
+import tomli_w
 
 from editorial.statements import Keys
 
@@ -61,9 +61,9 @@ def starter(documents: Mapping[str, int]) -> str:
     )
 
 
-def pin_line(name: str, value: float | str, remark: str = "") -> str:
+def pin_line(name: str, value: float | bool, remark: str = "") -> str:
     """A line for a table of pins, skews or cuts."""
-    return f"{key(name)} = {str(value).lower()}" + (f"  # {remark}" if remark else "")
+    return f"{key(name)} = {_value(value)}" + (f"  # {remark}" if remark else "")
 
 
 def table_header(document_id: str, table: str = "pins") -> str:
@@ -76,9 +76,14 @@ def header(keys: Keys) -> str:
 
 
 def key(name: str) -> str:
-    return name if re.fullmatch(r"\d+|[A-Za-z][\w-]*", name, re.ASCII) else quoted(name)
+    if not (name[:1].isalpha() or name.isdecimal()):
+        return quoted(name)  # TOML allows a bare 20-31, which would read as a sum.
+    return tomli_w.dumps({name: 0}).removesuffix(" = 0\n")
 
 
 def quoted(text: str) -> str:
-    # Every JSON string is a TOML string, except that TOML forbids a raw DEL.
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return _value(text)
+
+
+def _value(value: str | float | bool) -> str:
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
