@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from orientation.depth import scaled, white_of
 from orientation.reading import TURNS, Turn
 from orientation.turning import turned, turned_view
 
@@ -33,11 +34,8 @@ def as_grey(image: Image.Image | NDArray[Any]) -> Grey:
     if pixels.size == 0 or pixels.ndim < 2 or pixels.shape[2:] not in ((), (1,), (3,), (4,)):
         raise ValueError(f"expected a grey, RGB or RGBA image, not the shape {pixels.shape}")
     if pixels.dtype != np.uint8:
-        # Neither floats nor wide integers say what white is: 12-bit data comes in 16-bit files.
-        values = np.nan_to_num(pixels.astype(np.float32), posinf=0).clip(0)
-        peak = float(values.max())
-        white = 1 if peak <= 1 else max(255, 2 ** int(peak).bit_length() - 1)
-        pixels = np.rint(values * (255 / white)).astype(np.uint8)
+        values = np.nan_to_num(pixels, posinf=0)
+        pixels = scaled(values, white_of(values))
     if pixels.shape[2:] in ((3,), (4,)):
         return _pixels(Image.fromarray(pixels))
     return pixels.reshape(pixels.shape[:2])

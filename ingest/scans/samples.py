@@ -10,6 +10,7 @@ from PIL import Image
 
 from ingest.scans import colour
 from ingest.scans.resampling import Pixels
+from orientation.depth import scaled, white_of
 
 Model = Literal["L", "RGB", "CMYK", "LAB"]
 Alpha = Literal["straight", "premultiplied"]
@@ -40,11 +41,11 @@ def flattened(samples: Samples, profile: bytes | None = None) -> Pixels:
     """Only a CMYK profile is applied here; others are cheaper to apply to the reduced picture."""
     count = _CHANNELS[samples.model]
     values = samples.values[..., 0] if count == 1 else samples.values[..., :count]
-    white = _white(values, samples.declared_white)
+    white = white_of(values, samples.declared_white)
     if samples.model == "LAB":  # Its a and b are signed, so keep their bits as they are.
         pixels: Pixels = (values >> 8 * (values.itemsize - 1)).astype(np.uint8)
     else:
-        pixels = _scaled(values, white)
+        pixels = scaled(values, white)
     if samples.white_is_zero:
         pixels = 255 - pixels
     if samples.model in ("CMYK", "LAB"):
@@ -53,40 +54,9 @@ def flattened(samples: Samples, profile: bytes | None = None) -> Pixels:
     if samples.alpha is None:
         return pixels
     opacity = samples.values[..., count]
-    cover = _scaled(opacity, white if opacity.max() <= white else _white(opacity, None))
+    cover = scaled(opacity, white if opacity.max() <= white else white_of(opacity))
     if pixels.ndim == 3:
         cover = cast(Pixels, cv2.merge([cover] * 3))
     if samples.alpha == "straight":
         pixels = cast(Pixels, cv2.multiply(pixels, cover, scale=1 / 255))
     return cast(Pixels, cv2.add(pixels, 255 - cover))
-
-
-def _scaled(values: NDArray[Any], white: float) -> Pixels:
-    if values.dtype == np.bool_:
-        values = values.view(np.uint8)
-    if values.dtype == np.uint8 and white == 255:
-        return np.ascontiguousarray(values)
-    if values.dtype not in (np.uint8, np.uint16):
-        values = np.nan_to_num(values.astype(np.float32)).clip(0)
-    return cast(Pixels, cv2.convertScaleAbs(np.ascontiguousarray(values), alpha=255 / white))
-
-
-def _white(values: NDArray[Any], declared: int | None) -> float:
-    """Scanners put 8 to 14 bits in 16 without saying so. Paper near the top of a range shows it."""
-    if declared and declared < 65535:
-        return declared
-    if values.itemsize == 1:
-        return 255
-    lightest = float(np.nanmax(values))
-    if values.dtype.kind == "f" and lightest <= 2:
-        return 1
-    if lightest > 65535:
-        return lightest if values.dtype.kind == "f" else np.iinfo(values.dtype).max
-    if lightest <= 255:
-        return 255
-    if 1024 <= lightest < 4096:  # Twelve bits are so common that even dim film is taken for them.
-        return 4095
-    for white in (1023, 16383):
-        if 0.75 * white <= lightest <= white and values.min() < lightest:
-            return white
-    return 65535
