@@ -6,7 +6,8 @@ After Tetrak, "Which way up is the page?".
 import cv2
 import numpy as np
 
-from orientation.views import Floats, Grey, halved, resized
+from orientation.polarity import is_negative
+from orientation.views import Floats, Grey, halved, to_shape
 
 BLOCKS = 12
 STRIPS = 8
@@ -17,13 +18,11 @@ def ink_of(page: Grey) -> Grey:
     """How much darker each pixel is than its surroundings; lighter, on a negative."""
     small = halved(halved(page))
     around = np.asarray(cv2.blur(small, (7, 7)), np.uint8)
-    contrast = small[::2, ::2].astype(np.float32) - around[::2, ::2]
-    # Strokes are rarer than paper, so they skew the contrast towards their own side.
-    if (contrast * contrast * contrast).sum() > 0:
+    if is_negative(small[::2, ::2].astype(np.float32) - around[::2, ::2]):
         page, around = ~page, ~around
     # Film borders and gutters hold no ink.
     around = around * (around > np.percentile(around[::4, ::4], 75) / 2)
-    ink = cv2.subtract(resized(around, *page.shape), page)
+    ink = cv2.subtract(to_shape(around, *page.shape), page)
     return np.asarray(cv2.threshold(ink, 6, 0, cv2.THRESH_TOZERO)[1], np.uint8)
 
 

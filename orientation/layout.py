@@ -11,7 +11,7 @@ import numpy as np
 
 from orientation.reading import TURNS
 from orientation.turning import turned_view
-from orientation.views import Floats, Grey, halved, resized
+from orientation.views import Floats, Grey, halved, to_shape
 
 _GRID = 48
 """Divides into 8, 12, 16 and 24, so one square grid serves both heatmaps in every turn."""
@@ -33,7 +33,7 @@ def heatmaps(ink: Grey) -> Floats:
     peak = max(int(np.percentile(small[::3, ::3], 99)), 8)
     strong, faint = ((small > peak * share).view(np.uint8) * np.uint8(255) for share in (0.4, 0.15))
     masks = (strong, strong[writing_box(strong, 3)], faint)
-    squares = np.stack([resized(mask, _GRID, _GRID) for mask in masks], axis=2).astype(np.float32)
+    squares = np.stack([to_shape(mask, _GRID, _GRID) for mask in masks], axis=2).astype(np.float32)
     candidates = np.stack([turned_view(squares, turn) for turn in TURNS]).transpose(0, 3, 1, 2)
     fine = sum(candidates[:, :, row::2, column::3] for row in range(2) for column in range(3))
     fine = np.asarray(fine)

@@ -9,7 +9,7 @@ from orientation.models import ModelError
 from orientation.network import session
 from orientation.reading import TURNS
 from orientation.turning import turned
-from orientation.views import Floats, Grey, resized
+from orientation.views import Floats, Grey, to_shape
 
 SIDE = 224
 PROBABILITIES = 16
@@ -39,6 +39,6 @@ class PageModel:
 
     def __call__(self, page: Grey, ink: Grey) -> Floats:
         """(4, 16): for each candidate turn, the page and its writing, as turned and half-turned."""
-        views = [resized(view, SIDE, SIDE) for view in (page, page[writing_box(ink, 12)])]
+        views = [to_shape(view, SIDE, SIDE) for view in (page, page[writing_box(ink, 12)])]
         answers = np.array([[self.classify(turned(v, turn)) for v in views] for turn in TURNS])
         return np.hstack([answers, np.roll(answers, 2, axis=0)]).reshape(4, PROBABILITIES)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from orientation.network import MIRRORED, WRITING, Network
 from orientation.patches import SIDE, Places, Points, cut
-from orientation.views import Floats, Grey, Views, halved, resized
+from orientation.views import Floats, Grey, Views, halved, to_shape
 
 CLEAR = 0.8
 """A patch is clear when this likely to be unmirrored writing in one particular turn."""
@@ -153,7 +153,7 @@ def _patches(views: Views, centres: Points, sides: NDArray[np.intp]) -> Grey:
     patches = [
         cut(views.double, 2 * centre[None])[0]
         if side < SIDE and views.double is not None
-        else resized(cut(views.working, centre[None], int(side))[0], SIDE, SIDE)
+        else to_shape(cut(views.working, centre[None], int(side))[0], SIDE, SIDE)
         for centre, side in zip(centres, sides, strict=True)
     ]
     return np.array(patches, np.uint8).reshape(-1, SIDE, SIDE)

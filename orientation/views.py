@@ -67,10 +67,11 @@ def halved(image: NDArray[Any]) -> Grey:
     """The mean of each 2×2 block."""
     if min(image.shape) < 2:
         return image
-    return resized(_even(image), image.shape[0] // 2, image.shape[1] // 2)
+    return to_shape(_even(image), image.shape[0] // 2, image.shape[1] // 2)
 
 
-def resized(image: NDArray[Any], rows: int, columns: int) -> NDArray[Any]:
+def to_shape(image: NDArray[Any], rows: int, columns: int) -> NDArray[Any]:
+    """The image stretched or shrunk to that many rows and columns, whatever its proportions."""
     method = (
         cv2.INTER_AREA if rows * columns <= image.shape[0] * image.shape[1] else cv2.INTER_LINEAR
     )

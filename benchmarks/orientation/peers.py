@@ -18,7 +18,7 @@ from orientation.ink import block_votes, direction, ink_of, up_share
 from orientation.layout import writing_box
 from orientation.page_model import SIDE, PageModel
 from orientation.turning import turned
-from orientation.views import Floats, Grey, resized
+from orientation.views import Floats, Grey, to_shape
 
 NO_ANSWER = -1
 
@@ -26,7 +26,7 @@ NO_ANSWER = -1
 def lcnet(model: PageModel, page: Grey) -> Floats:
     """The probability of each turn, from the middle of the page at 256 px, as PaddleOCR runs it."""
     scale = 256 / min(page.shape[:2])
-    small = resized(page, *(round(side * scale) for side in page.shape[:2]))
+    small = to_shape(page, *(round(side * scale) for side in page.shape[:2]))
     top, left = ((side - SIDE) // 2 for side in small.shape[:2])
     # Its classes say how far the page has been turned, which is the opposite of our turn.
     return model.classify(small[top : top + SIDE, left : left + SIDE])[[0, 3, 2, 1]]
@@ -58,7 +58,7 @@ def tesseract(page: Grey) -> int:
 def at_75_dpi(colour: Grey) -> Grey:
     """Taking the page for A4."""
     scale = min(877 / max(colour.shape), 1)
-    return resized(colour, *(round(side * scale) for side in colour.shape[:2]))
+    return to_shape(colour, *(round(side * scale) for side in colour.shape[:2]))
 
 
 def recipe_features(model: PageModel, page: Grey) -> Floats:
@@ -71,9 +71,9 @@ def recipe_features(model: PageModel, page: Grey) -> Floats:
     features = []
     for mask in (ink, ink[box], faint):
         for shape in ((12, 8), (24, 16)):
-            grid = np.sqrt(resized(mask.astype(np.float32), *shape)).ravel()
+            grid = np.sqrt(to_shape(mask.astype(np.float32), *shape)).ravel()
             features.append(grid / max(float(np.linalg.norm(grid)), 1e-9))
-    for view in (resized(page, SIDE, SIDE), resized(page[box], SIDE, SIDE)):
+    for view in (to_shape(page, SIDE, SIDE), to_shape(page[box], SIDE, SIDE)):
         features += [model.classify(view), model.classify(turned(view, 180))]
     return np.concatenate(features)
 

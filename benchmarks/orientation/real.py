@@ -20,7 +20,7 @@ from orientation.reading import TURNS, Reading
 from orientation.training.corpus import CHECK, CorpusPage
 from orientation.training.samples import fold_folder
 from orientation.turning import turned
-from orientation.views import Floats, as_grey, resized
+from orientation.views import Floats, as_grey, to_shape
 
 OURS = "archive-ingest"
 _page_model = cache(PageModel)
@@ -122,7 +122,7 @@ def speed(files: list[Path], side: int, lcnet: Path, recipe: peers.Recipe) -> li
         with Image.open(file) as image:
             colour = np.asarray(image.convert("RGB"))
         scale = min(side / max(colour.shape), 1)
-        colour = resized(colour, *(round(length * scale) for length in colour.shape[:2]))
+        colour = to_shape(colour, *(round(length * scale) for length in colour.shape[:2]))
         grey, small = as_grey(colour), peers.at_75_dpi(colour)
         marks = [time.process_time()]
         orientation.detect(grey)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from orientation.geometry.strokes import Grey
+from orientation.polarity import is_negative
 
 BACKDROP = 0.45
 """How far a backdrop's tone is from the paper's, as a share of the way to black (or, on a
@@ -40,6 +41,5 @@ def as_positive(page: Grey) -> Grey:
     """The page with its ink darker than its paper, whichever it was."""
     height, width = page.shape
     middle = np.ascontiguousarray(page[height // 8 : -height // 8, width // 8 : -width // 8])
-    # Ink is the minority, so it is the long tail of the departures from the local median.
-    departure = cv2.subtract(middle, cv2.medianBlur(middle, 15), dtype=cv2.CV_32F)
-    return 255 - page if (departure * departure * departure).sum() > 0 else page
+    departures = cv2.subtract(middle, cv2.medianBlur(middle, 15), dtype=cv2.CV_32F)
+    return 255 - page if is_negative(np.asarray(departures, np.float32)) else page

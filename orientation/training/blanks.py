@@ -9,7 +9,7 @@ import skimage.data
 from orientation.training.hand import field
 from orientation.training.sheets import stamp, tilted
 from orientation.turning import turned
-from orientation.views import Floats, Grey, as_grey, resized
+from orientation.views import Floats, Grey, as_grey, to_shape
 
 Shape = tuple[int, int]
 
@@ -102,7 +102,7 @@ def photograph(
 ) -> Grey:
     picture = as_grey(getattr(skimage.data, rng.choice(names))())
     scale = rng.uniform(0.3, 1) * max(shape) / max(picture.shape)
-    picture = resized(picture, *(round(side * scale) for side in picture.shape))
+    picture = to_shape(picture, *(round(side * scale) for side in picture.shape))
     if rng.random() < 0.25:  # Engraved, or printed through a screen.
         rows, columns = np.indices(picture.shape) + 3 * field(rng, picture.shape, 60)
         screen = np.sin(rows * rng.uniform(0.5, 1.3) + columns * rng.uniform(-1, 1))

@@ -16,7 +16,7 @@ from orientation.fusion import Fusion, Thresholds, rows_of, verdicts
 from orientation.layout import LayoutSvm
 from orientation.reading import Turn
 from orientation.trees import Trees
-from orientation.views import Floats, Grey, resized
+from orientation.views import Floats, Grey, to_shape
 
 SEED = 514
 COMPONENTS = 32
@@ -48,7 +48,7 @@ def harder(rng: np.random.Generator, page: Grey) -> Grey:
     """A small part of a page, or all of it at too low a resolution: this is what teaches doubt."""
     if rng.random() < 0.3:
         scale = rng.uniform(350, 800) / max(page.shape)
-        return resized(page, *(round(side * scale) for side in page.shape))
+        return to_shape(page, *(round(side * scale) for side in page.shape))
     height, width = (max(round(side * rng.uniform(0.06, 0.4)), 1) for side in page.shape)
     top, left = (np.subtract(page.shape, (height, width)) * rng.uniform(0.15, 0.85, 2)).astype(int)
     return np.ascontiguousarray(page[top : top + height, left : left + width])

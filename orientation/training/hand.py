@@ -10,7 +10,7 @@ from skimage.morphology import skeletonize
 
 from orientation.training.fonts import Face, Typecase
 from orientation.training.scripts import MARKS, SQUARE
-from orientation.views import Floats, Grey, resized
+from orientation.views import Floats, Grey, to_shape
 
 Content = Literal["prose", "capitals", "figures", "formulas"]
 
@@ -123,7 +123,7 @@ def _drawn(
         draw.text((EM, baseline), text, 255, font, "ls")
     ink = np.array(image)
     if formula and rng.random() < 0.4:
-        index = resized(_drawn(rng, font, rng.choice(list("2nij3")), False).ink, 86, 86)
+        index = to_shape(_drawn(rng, font, rng.choice(list("2nij3")), False).ink, 86, 86)
         top, left = rng.choice([20, 50]), max(int(font.getlength(text[:-2])) + 22, 0)
         corner = ink[top : top + 86, left : left + 86]
         np.maximum(corner, index[:, : corner.shape[1]], out=corner)

@@ -15,7 +15,7 @@ from orientation.training.corpus import CorpusPage
 from orientation.training.fit_fusion import Sample, harder
 from orientation.training.fonts import typecase
 from orientation.training.scripts import FOLDS
-from orientation.views import Grey, resized
+from orientation.views import Grey, to_shape
 
 
 def fold_folder(work: Path, fold: int) -> Path:
@@ -34,7 +34,7 @@ def make_samples(
 
 def emptied(rng: np.random.Generator, page: Grey) -> Grey:
     """A real page as a blank leaf, half the time with its writing showing through from the back."""
-    page = resized(page, *(round(side * 1100 / max(page.shape)) for side in page.shape))
+    page = to_shape(page, *(round(side * 1100 / max(page.shape)) for side in page.shape))
     bare = blanks.erased(page)
     ink = np.maximum(bare, page) - page
     through = materials.showing_through(rng, ink) * rng.integers(2)

@@ -6,7 +6,7 @@ import numpy as np
 from orientation.training.hand import Word
 from orientation.training.scripts import SQUARE
 from orientation.turning import turned
-from orientation.views import Grey, resized
+from orientation.views import Grey, to_shape
 
 
 def sheet(
@@ -65,5 +65,5 @@ def tilted(image: Grey, degrees: float, fill: int) -> Grey:
 
 def _scaled(word: Word, scale: float, stretch: float) -> Word:
     height, width = word.ink.shape
-    ink = resized(word.ink, round(height * scale), round(width * scale * stretch))
+    ink = to_shape(word.ink, round(height * scale), round(width * scale * stretch))
     return Word(ink, round(word.baseline * scale))

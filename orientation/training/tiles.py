@@ -18,7 +18,7 @@ from orientation.training.fonts import typecase
 from orientation.training.hand import Content, write
 from orientation.training.scripts import FOLDS, SQUARE
 from orientation.training.sheets import sheet
-from orientation.views import Floats, Grey, resized, views_of
+from orientation.views import Floats, Grey, to_shape, views_of
 
 TILE = 144
 """Leaves room to tilt and shrink a 96 px patch."""
@@ -71,7 +71,7 @@ def _real(seed: int, page: CorpusPage, weight: float) -> list[Tiles]:
     made = []
     for zoom, count in ((1.8, 30), (1.3, 32), (0.95, 32), (0.55, 9), (0.3, 2)):
         scale = min(zoom * np.sqrt(working / full.size), 1.3) * rng.uniform(0.9, 1.1)
-        image = resized(full, *(round(side * scale) for side in full.shape))
+        image = to_shape(full, *(round(side * scale) for side in full.shape))
         strokes = texture(image)
         top = np.percentile(strokes, 99.5)
         written = page.content == "writing"
@@ -116,7 +116,7 @@ def _blank(seed: int) -> list[Tiles]:
     rng = np.random.default_rng([3, seed])
     scan = rng.choice(np.array(list(blanks.BLANKS.values())))(rng, (900, 700))
     zoom = rng.choice([1.5, 1, 1, 0.7, 0.5, 0.3])
-    scan = resized(scan, *(round(side * zoom) for side in scan.shape))
+    scan = to_shape(scan, *(round(side * zoom) for side in scan.shape))
     return [Tiles(cut(scan, _drawn(rng, texture(scan) ** 2, 30), TILE), Kind.BLANK, seed % FOLDS)]
 
 
