@@ -1,14 +1,14 @@
 """editorial.toml: its keys, the pages that they name, its lock, and edits that keep comments."""
 
 from editorial.claims import TEXT, Claim, claims_of
-from editorial.documents import Document, Outdated, Page
+from editorial.documents import Direction, Document, Outdated, Page
 from editorial.draft import MODEL_LABEL, Draft
 from editorial.errors import EditorialError
 from editorial.finder import History
 from editorial.findings import Findings, Rescan
-from editorial.folders import resolve
+from editorial.folders import Instructions, instructions, resolve
 from editorial.following import follow
-from editorial.guarding import check_settings, heirs, refuse_slips
+from editorial.guarding import check_settings, heirs, new_sections, refuse_slips
 from editorial.lock import Lock, Row, section
 from editorial.missing import check_missing
 from editorial.pages import Match, Scan
@@ -21,6 +21,7 @@ __all__ = [
     "TEXT",
     "Build",
     "Claim",
+    "Direction",
     "Document",
     "Draft",
     "Edit",
@@ -28,6 +29,7 @@ __all__ = [
     "EditorialError",
     "Findings",
     "History",
+    "Instructions",
     "Lock",
     "Match",
     "Outdated",
@@ -41,7 +43,9 @@ __all__ = [
     "claims_of",
     "follow",
     "heirs",
+    "instructions",
     "load",
+    "new_sections",
     "pin_line",
     "quoted",
     "refuse_slips",

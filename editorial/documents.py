@@ -8,9 +8,11 @@ from typing import Any, Literal
 from editorial.claims import PUBLISH_FALSE, Claim, claims_of
 from editorial.errors import Mistake
 from editorial.pages import Match, Matcher, Scan
-from editorial.settings import PAGE_TABLES, Entry
+from editorial.settings import METADATA, PAGE_TABLES, Entry
 from editorial.source import Source
 from editorial.values import Turn, shown
+
+Direction = Literal["ltr", "rtl"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,15 +53,12 @@ class Document:
     claims: tuple[Claim, ...]
     """What editorial.toml says of particular pages. Of two that disagree, the later one holds."""
     matcher: Matcher = field(repr=False, compare=False)
+    metadata: dict[str, str]
+    """Every field of `METADATA`, empty where it is not set."""
     title: str = ""
-    description: str = ""
-    date: str = ""
-    shelfmark: str = ""
-    language: str = ""
-    rights: str = ""
     turn: Turn | None = None
     writing: Literal["horizontal", "vertical"] = "horizontal"
-    reading: Literal["ltr", "rtl"] = "ltr"
+    reading: Direction = "ltr"
     publish: bool = True
     transcript: str | None = None
     deskew: bool = False
@@ -120,7 +119,9 @@ def assemble(
         )
         for number, (scan, index) in enumerate(matcher.places, 1)
     )
-    return Document(document_id, pages, (*claims, *singles), matcher, **settings)
+    metadata = {name: settings.get(name, "") for name in METADATA}
+    others = {name: value for name, value in settings.items() if name not in metadata}
+    return Document(document_id, pages, (*claims, *singles), matcher, metadata, **others)
 
 
 def number_pages(

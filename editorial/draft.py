@@ -10,7 +10,7 @@ from editorial import rewriting, values
 from editorial.claims import kind_of
 from editorial.documents import Document, number_pages
 from editorial.errors import Mistake
-from editorial.folders import Names, resolve
+from editorial.folders import Names, instructions
 from editorial.lock import Lock, confirmation
 from editorial.pages import Scan, Selection, fold
 from editorial.saving import Edit
@@ -40,7 +40,8 @@ class Draft:
 
     def document(self) -> Document:
         """The document with the changes so far."""
-        return resolve(self._editorial, self._scans)[self.document_id]
+        own = instructions(self._editorial, self._scans)[self.document_id]
+        return own.applied(self._editorial, self.document_id, self._scans[self.document_id])
 
     def numbers(self, pages: str) -> Sequence[int]:
         return self._select(pages).numbers

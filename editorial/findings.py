@@ -1,7 +1,7 @@
 """What came of checking one document against the lock."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from editorial.claims import kind_of
@@ -52,11 +52,16 @@ class Findings:
     """Withheld pictures that are no longer under their claim, and may have gone anywhere."""
     slips: list[Slip] = field(default_factory=list)
     rescans: list[Rescan] = field(default_factory=list)
+    outdated: list[Rescan] = field(default_factory=list)
+    """Those of the `rescans` that their pins do not suit, as the caller has judged."""
 
     def arrivals(self) -> dict[str, tuple[Content, str]]:
         """The content and likeness of each page that is to be published for the first time."""
         pages = (page for page in self.document.pages if not self._is_withheld(page))
-        new = [page.number for page in pages if self.pictures.history(page.number) == "new"]
+        sound = (
+            p.number for p in pages if not self.document.matcher.places[p.number - 1][0].failed
+        )
+        new = [number for number in sound if self.pictures.history(number) == "new"]
         likenesses = self.pictures.likenesses(new)
         return {self.pictures.source(n): (self._content(n), likenesses[n]) for n in new}
 
@@ -67,13 +72,13 @@ class Findings:
         """The rescans that no editor has pinned again."""
         return [each for each in self.rescans if self._remark(each) not in editorial.source.text]
 
-    def without(self, outdated: Collection[Rescan]) -> Document:
-        """The document as if these pins were not there."""
-        if not outdated:
+    def without_outdated(self) -> Document:
+        """The document as if those pins were not there."""
+        if not self.outdated:
             return self.document
         pages = list(self.document.pages)
         holding = {(c.kind, n): c.label for c in self.document.claims for n in c.numbers}
-        for rescan in outdated:
+        for rescan in self.outdated:
             page, name = pages[rescan.number - 1], _FIELDS[rescan.kind]
             if (
                 holding[rescan.kind, rescan.number] == rescan.label
@@ -84,15 +89,18 @@ class Findings:
                 pages[rescan.number - 1] = replace(page, **{name: None})  # type: ignore[arg-type]
         return replace(self.document, pages=tuple(pages))
 
-    def rows(self, outdated: Collection[Rescan]) -> Iterator[Row]:
+    def unknown(self) -> list[int]:
+        """The pages whose likeness has yet to be recorded."""
+        return [number for number in self.labels if number not in self.likenesses]
+
+    def rows(self) -> Iterator[Row]:
         """What the lock should now say, bar the `missing`."""
-        unknown = [number for number in self.labels if number not in self.likenesses]
-        likenesses = {**self.pictures.likenesses(unknown), **self.likenesses}
-        left_out = {(rescan.number, rescan.label) for rescan in outdated}
+        likenesses = {**self.pictures.likenesses(self.unknown()), **self.likenesses}
+        left_out = {(rescan.number, rescan.label) for rescan in self.outdated}
         for number, labels in sorted(self.labels.items()):
             if current := [label for label in labels if (number, label) not in left_out]:
                 yield self._row(number, current, likenesses[number])
-        for rescan in outdated:
+        for rescan in self.outdated:
             row = self._row(rescan.number, [rescan.label], rescan.likeness)
             yield row._replace(state="rescanned")
         yield from self.kept

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from editorial import values
@@ -15,12 +16,31 @@ from editorial.snippets import header
 _PASSED_BY_DOCUMENTS = ("language", "rights")
 
 
+@dataclass(frozen=True, slots=True)
+class Instructions:
+    """All that editorial.toml says of one document, before it is matched to the scans."""
+
+    settings: dict[str, Any]
+    """Its own, and those passed down to it."""
+    entries: Sequence[Entry]
+
+    def applied(self, editorial: Editorial, document: str, scans: Sequence[Scan]) -> Document:
+        """`scans` come in natural order."""
+        return assemble(editorial.source, document, scans, self.settings, self.entries)
+
+
 def resolve(editorial: Editorial, documents: Mapping[str, Sequence[Scan]]) -> dict[str, Document]:
-    """Apply editorial.toml to each document's scans, which come in natural order."""
-    settings, entries = _gather(editorial, documents)
+    return {
+        name: own.applied(editorial, name, documents[name])
+        for name, own in instructions(editorial, documents).items()
+    }
+
+
+def instructions(editorial: Editorial, documents: Collection[str]) -> dict[str, Instructions]:
+    settings, entries, spellings = _gather(editorial, documents)
     defaults = {key: getattr(editorial.build, key) for key in GEOMETRY}
-    resolved = {}
-    for document_id, scans in documents.items():
+    found = {}
+    for document_id in documents:
         inherited = dict(defaults)
         for folder in _folders_above(document_id):
             for key, value in settings[folder].items():
@@ -31,17 +51,18 @@ def resolve(editorial: Editorial, documents: Mapping[str, Sequence[Scan]]) -> di
         guards = [*_folders_above(document_id), document_id]
         if document_id.lower().endswith(".pdf"):
             guards.append(document_id[: -len(".pdf")])
-            _check_namesake(editorial, guards[-1], document_id, documents)
+            if guards[-1] in documents and document_id not in spellings:
+                _check_namesake(
+                    editorial, spellings.get(guards[-1], ""), settings[guards[-1]], document_id
+                )
         publish = all(settings[guard].get("publish", True) for guard in guards)
         own = inherited | settings[document_id] | {"publish": publish}
-        resolved[document_id] = assemble(
-            editorial.source, document_id, scans, own, entries[document_id]
-        )
-    return resolved
+        found[document_id] = Instructions(own, entries.get(document_id, ()))
+    return found
 
 
 def withheld_folders(editorial: Editorial, documents: Collection[str]) -> list[str]:
-    settings, _ = _gather(editorial, documents)
+    settings = _gather(editorial, documents)[0]
     return [name for name, own in settings.items() if not own.get("publish", True)]
 
 
@@ -68,19 +89,12 @@ class Names:
                 raise Mistake(f'"{typed}" could be {" or ".join(names)}. Write the exact name.')
 
 
-def _check_namesake(
-    editorial: Editorial, folder: str, pdf: str, documents: Collection[str]
-) -> None:
+def _check_namesake(editorial: Editorial, table: str, settings: Collection[str], pdf: str) -> None:
     """A folder that gains scans takes over the id of a PDF of its name, and so its settings."""
-    if folder not in documents:
-        return
-    names = Names(documents)
-    tables = {names.find(table.name): table for table in editorial.tables}
-    table = tables.get(folder)
-    if table and pdf not in tables and table.settings.keys() & {"turn", "transcript", "rights"}:
-        with editorial.source.at(("documents", table.name)):
+    if any(key in settings for key in ("turn", "transcript", "rights")):
+        with editorial.source.at(("documents", table)):
             raise Mistake(
-                f'"{folder}" is both a folder and a PDF, and this table would go to the folder. '
+                f'"{table}" is both a folder and a PDF, and this table would go to the folder. '
                 f"Add a table {header(('documents', pdf))}, even an empty one, for the PDF."
             )
 
@@ -93,11 +107,15 @@ def _folders_above(document_id: str) -> list[str]:
 
 def _gather(
     editorial: Editorial, documents: Collection[str]
-) -> tuple[dict[str, dict[str, Any]], dict[str, list[Entry]]]:
-    """Settings and entries by document or folder. Tables that spell one name two ways merge."""
+) -> tuple[dict[str, dict[str, Any]], dict[str, list[Entry]], dict[str, str]]:
+    """Settings, entries and the name as typed, by document or folder.
+
+    Tables that spell one name two ways merge.
+    """
     source, names = editorial.source, Names(documents)
     settings: dict[str, dict[str, Any]] = defaultdict(dict)
     entries: dict[str, list[Entry]] = defaultdict(list)
+    spellings = {}
     for table in editorial.tables:
         keys = ("documents", table.name)
         with source.at(keys):
@@ -114,4 +132,5 @@ def _gather(
                     raise Mistake(f'another table for "{name}" sets {key} too. Keep one of them.')
         settings[name] |= table.settings
         entries[name] += table.entries
-    return settings, entries
+        spellings[name] = table.name
+    return settings, entries, spellings

@@ -93,11 +93,11 @@ class _Follower:
     ) -> None:
         """The picture is nowhere in the document."""
         scan = self._places[place - 1][0] if place else None
-        # A withheld scan that gave way to a broken file may have gone anywhere.
-        is_replaced = bool(scan and scan.digest) and claim.kind in WITHHOLDING
-        cannot_tell = scan.failed and place == namesake if scan else self._count_is_open
-        if cannot_tell and not is_replaced:
+        if scan.failed and place == namesake if scan else self._count_is_open:
             self._wait(row, place)
+            # A withheld scan that gave way to a broken file may have gone anywhere.
+            if claim.kind in WITHHOLDING and scan and scan.digest:
+                self.findings.missing.append(row._replace(state="gone"))
             return
         is_rescan = (
             place is not None

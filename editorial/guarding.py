@@ -6,7 +6,7 @@ from pathlib import Path
 
 from editorial.errors import EditorialError, refusal
 from editorial.findings import Findings
-from editorial.lock import ACCEPT, Lock
+from editorial.lock import ACCEPT, Lock, Row, section
 from editorial.pages import fold
 from editorial.settings import Editorial
 
@@ -54,3 +54,19 @@ def refuse_slips(lock: Lock, changed: Sequence[Findings]) -> None:
             [slip.story for slip in sorted(slips, key=lambda slip: not slip.withholds)],
             f"Correct their names or numbers. If they are right as they stand, run {ACCEPT}.",
         )
+
+
+def new_sections(
+    lock: Lock,
+    documents: Collection[str],
+    changed: Sequence[Findings],
+    missing: Mapping[str, list[Row]],
+) -> dict[str, str]:
+    """The rows of each document that has changed or gone, or has lost a withheld picture."""
+    sections = dict.fromkeys((name for name in lock.sections if name not in documents), "")
+    sections |= {found.document.id: section(found.rows()) for found in changed}
+    for name, rows in missing.items():
+        if name not in sections:
+            sections[name] = section(row for row in lock.rows(name) if row.state != "gone")
+        sections[name] += section(dict.fromkeys(rows))
+    return sections

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -101,13 +102,13 @@ class Lock:
     def was_published(self, document: str) -> bool:
         return not any(PUBLISH_FALSE in row.labels for row in self.rows(document))
 
-    def text_with(self, sections: Mapping[str, str]) -> str | None:
-        """The file's text with these sections replaced. None if it is right as it is."""
+    def replacing(self, sections: Mapping[str, str]) -> bytes | None:
+        """The file with these sections replaced. None if it is right as it is."""
         if self.is_current and all(self.sections.get(n, "") == new for n, new in sections.items()):
             return None
         merged = sorted({**self.sections, **sections}.items())
         parts = (f"{_DOCUMENT}{json.dumps(n, ensure_ascii=False)}\n{s}" for n, s in merged if s)
-        return "".join([_HEAD, *parts])
+        return b"".join(part.encode() for part in chain([_HEAD], parts))
 
 
 def section(rows: Iterable[Row]) -> str:

@@ -26,15 +26,13 @@ class Scan:
     """It cannot be read now, and `pages` is its last known count, or 1."""
     aliases: tuple[str, ...] = ()
     """Other files that stand for it, such as the JPEG beside a master TIFF."""
-
-    @property
-    def is_pdf(self) -> bool:
-        return self.name.lower().endswith(".pdf")
+    is_pdf: bool = False
+    """By its content, whatever its name says."""
 
     @property
     def count_is_open(self) -> bool:
         """It may hold more pages than we know of."""
-        return self.failed and self.name.lower().endswith((".pdf", ".tif", ".tiff"))
+        return self.failed and (self.is_pdf or self.name.lower().endswith((".tif", ".tiff")))
 
     def page_name(self, index: int) -> str:
         return f"{self.name}#{index + 1}" if self.pages > 1 or self.is_pdf else self.name
@@ -56,6 +54,8 @@ class Selection:
 
 def fold(name: str) -> str:
     """The same for names that differ only in letter case or Unicode form."""
+    if name.isascii():
+        return name.lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
 
 

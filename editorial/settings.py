@@ -16,6 +16,8 @@ Readers = Mapping[str, Callable[[object], object]]
 SIZES = {"large": 2400, "medium": 1200, "thumb": 300}
 GEOMETRY: Readers = dict.fromkeys(("deskew", "split", "drop_blank"), values.flag)
 PAGE_TABLES: Readers = {"pins": values.turn, "skews": values.skew, "cuts": values.cut}
+METADATA = ("description", "date", "shelfmark", "language", "rights")
+"""The fields that describe a document, in the order in which the site shows them."""
 PAGE_LISTS = ("exclude", "keep", "order")
 
 _SITE: Readers = {
@@ -30,8 +32,7 @@ _BUILD: Readers = {
     **GEOMETRY,
 }
 _DOCUMENT: Readers = {
-    **dict.fromkeys(("title", "description", "date", "shelfmark"), values.text),
-    **dict.fromkeys(("language", "rights"), values.text),
+    **dict.fromkeys(("title", *METADATA), values.text),
     "turn": values.turn,
     "writing": values.choice("horizontal", "vertical"),
     "reading": values.choice("ltr", "rtl"),

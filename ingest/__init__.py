@@ -33,8 +33,8 @@ def build(
     `IngestError` or `editorial.EditorialError` before anything is written.
     """
     from ingest.pipeline.build import build
-    from ingest.pipeline.options import Options
     from ingest.project import Project
+    from ingest.run import Options
 
     folders = Project.at(Path(project), Path(raw) if raw else None, Path(out) if out else None)
     return build(folders, Options(jobs, scheduler, accept_order, accept_removal))

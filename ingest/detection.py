@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import editorial
-import orientation
+from ingest.discover.scan import Scan
 from ingest.errors import ScanError
+from ingest.files import signature
 from ingest.progress import silent
 from ingest.report.model import Failure
-from ingest.scans.facts import Facts, ScanPage, page_source
-from ingest.workers.job import Job, page_job, survey_job
+from ingest.workers.job import header_job
+from ingest.workers.page_task import DecodedPage, PageJobs, Reader
 from ingest.workers.pool import local_pool
-from orientation.reading import Profile, Reading, Writing
+from orientation.reading import Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,50 +24,37 @@ class Detection:
     """Degrees, positive when the upright page's lines fall to the right."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Task:
-    source: str
-    page: ScanPage
-    profile: Profile
-    writing: Writing
-    model: Path | None
-
-
 def detect_files(
-    files: Sequence[str], profile: Profile, writing: Writing, model: Path | None, jobs: int | None
+    files: Sequence[str], reader: Reader, processes: int | None
 ) -> Iterator[Detection | Failure]:
     """Files that cannot be opened come first, and then the pages in order."""
-    orientation.model_id(model)
-    timeout = editorial.Build().timeout
+    jobs, seen = (
+        PageJobs(Path.cwd(), reader, editorial.Build().timeout),
+        {f: signature(f) for f in files},
+    )
+    pages = []
+    with local_pool(processes, silent) as pool:
+        for file, header in pool.run_in_order(
+            "Checking scans", files, lambda f: header_job(jobs.folder / f, seen[f], jobs.timeout)
+        ):
+            if isinstance(header, ScanError):
+                yield Failure(file, str(header))
+            else:
+                pages += [(Scan.of(file, seen[file], header), at) for at in range(header.pages)]
+        for (scan, index), found in pool.run_in_order(
+            "Reading pages", pages, lambda page: jobs.job(*page, f"{__name__}:measure")
+        ):
+            source = scan.page_source(index)
+            yield (
+                Failure(source, str(found))
+                if isinstance(found, ScanError)
+                else Detection(source, *found)
+            )
 
-    def surveying(file: str) -> Job:
-        return survey_job(Path(file).absolute(), Path(file).stat().st_size, timeout)
 
-    def reading(task: _Task) -> Job:
-        return page_job(f"{__name__}:detect_page", task, task.page.facts.megapixels, timeout)
-
-    with local_pool(jobs, silent) as pool:
-        tasks = []
-        for file, facts in pool.run_in_order("Checking scans", files, surveying):
-            if not isinstance(facts, Facts):
-                yield Failure(file, str(facts))
-                continue
-            for index in range(facts.pages):
-                source = page_source(file, index, facts.pages, facts.format == "PDF")
-                page = ScanPage(Path(file).absolute(), facts, index)
-                tasks.append(_Task(source, page, profile, writing, model))
-        for task, found in pool.run_in_order("Reading pages", tasks, reading):
-            yield Failure(task.source, str(found)) if isinstance(found, ScanError) else found
-
-
-def detect_page(task: _Task) -> Detection:
+def measure(page: DecodedPage, _: None) -> tuple[Reading, float]:
     """Runs on a worker."""
-    from ingest.scans.decoding import decode, read
-    from ingest.scans.resampling import grey_of
     from orientation.geometry.skew import measure_skew
     from orientation.turning import turned
 
-    picture = decode(task.page)
-    reading = read(picture, task.profile, task.writing, task.model)
-    skew = measure_skew(turned(grey_of(picture.pixels), reading.turn), task.writing)
-    return Detection(task.source, reading, skew)
+    return page.reading, measure_skew(turned(page.grey, page.reading.turn), page.reader.writing)

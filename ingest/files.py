@@ -1,8 +1,6 @@
 """Telling whether a file changed, and replacing one whole."""
 
 import os
-import struct
-import time
 from pathlib import Path
 
 import msgspec
@@ -15,7 +13,6 @@ The time of change is there because nobody can set it back: a scan replaced by a
 size and date still shows.
 """
 
-_PACKING = struct.Struct("<qqqQ")
 _SECOND = 10**9
 _CLOCK_TICK = _SECOND // 100
 _FAT_TICK = 2 * _SECOND
@@ -27,15 +24,15 @@ def signature(path: str | Path) -> Signature | None:
         stat = os.stat(path)  # noqa: PTH116 (runs for every file, and a Path costs more than a stat)
     except OSError:
         return None
-    return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino
+    return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino % 2**63
 
 
-def is_racy(seen: Signature | None) -> bool:
-    """Whether the file is so new that another write could leave its signature as it is."""
+def is_racy(seen: Signature | None, when: int) -> bool:
+    """Whether the file was then so new that another write could leave its signature as it is."""
     if seen is None:
         return False
     tick = _CLOCK_TICK if seen[2] % _CLOCK_TICK else _FAT_TICK
-    return abs(time.time_ns() - seen[2]) < tick
+    return -60 * _SECOND < when - seen[2] < tick
 
 
 def digest(data: bytes | bytearray) -> str:
@@ -53,15 +50,6 @@ def file_digest(path: Path) -> str:
 def fingerprint(*values: object) -> str:
     """A digest of plain values and dataclasses."""
     return digest(msgspec.json.encode(values))
-
-
-def packed(seen: Signature | None) -> bytes:
-    """A third of the memory, for a site's hundreds of thousands of files."""
-    return _PACKING.pack(*seen[:3], seen[3] % 2**64) if seen else b""
-
-
-def size_in(packed_signature: bytes) -> int:
-    return int(_PACKING.unpack(packed_signature)[0])
 
 
 def write_atomically(path: Path, data: bytes | bytearray, *, through: Path | None = None) -> None:

@@ -55,7 +55,7 @@ class Project:
 
     @property
     def cache(self) -> Path:
-        return self.state / "cache.log"
+        return self.state / "cache.sqlite"
 
     @property
     def staging(self) -> Path:

@@ -1,16 +1,18 @@
 """The records of `catalogue.json`. Paths are relative to the output folder and safe in a URL."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Literal
+
+import msgspec
 
 FORMAT = 1
 
 Half = Literal["left", "right"]
 Transform = tuple[float, float, float, float, float, float]
 """(a, b, c, d, e, f), which carries (x, y) to (a·x + b·y + c, d·x + e·y + f)."""
-Texts = Mapping[tuple[str, int], str]
-"""Each transcribed page's sanitised HTML, by document id and page number."""
+Texts = Mapping[int, str]
+"""The sanitised HTML of a document's transcribed pages, by page number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,8 @@ class Page:
     tiles: Tiles | None = None
     scan_pages: int = 1
     """How many pages its scan's file has."""
+    scan_hash: str = ""
+    """Of the file that its images were made from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,19 +62,51 @@ class Document:
     title: str
     pages: tuple[Page, ...]
     """In reading order, and never empty."""
-    description: str = ""
-    date: str = ""
-    shelfmark: str = ""
-    language: str = ""
-    rights: str = ""
+    metadata: dict[str, str] = field(default_factory=dict)
+    """Such as "description" and "date". In the JSON they stand beside the other fields."""
     reading: Literal["ltr", "rtl"] = "ltr"
 
 
 @dataclass(frozen=True, slots=True)
-class Catalogue:
-    format: int
+class About:
+    """The site as a whole."""
+
     title: str
-    documents: tuple[Document, ...]
     description: str = ""
     language: str = ""
     base_url: str = ""
+
+
+def listing(document: Document) -> bytes:
+    """The document as catalogue.json has it."""
+    named = {"id": document.id, "slug": document.slug, "title": document.title}
+    rest = {"pages": document.pages, **document.metadata, "reading": document.reading}
+    return msgspec.json.encode(named | rest)
+
+
+def read_listing(data: bytes) -> Document:
+    document = msgspec.json.decode(data, type=Document)
+    fields = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+    for name in (name for name in fields if name not in Document.__dataclass_fields__):
+        document.metadata[name] = msgspec.json.decode(fields[name], type=str)
+    return document
+
+
+def whole(about: About, listings: Sequence[bytes]) -> bytes:
+    documents = list(map(msgspec.Raw, listings))
+    top = {"format": FORMAT, "title": about.title, "documents": documents}
+    return msgspec.json.encode(top | asdict(about))
+
+
+def listings_of(data: bytes) -> dict[str, bytes]:
+    """Each document's part of a whole catalogue, by its id. Raises ValueError if it is none."""
+
+    class Named(msgspec.Struct):
+        id: str
+
+    class Whole(msgspec.Struct):
+        format: int
+        documents: list[msgspec.Raw]
+
+    documents = msgspec.json.decode(data, type=Whole).documents
+    return {msgspec.json.decode(each, type=Named).id: bytes(each) for each in documents}

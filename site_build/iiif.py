@@ -2,16 +2,16 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from site_build import addresses, tiles
+from site_build import addresses, metadata, tiles
 from site_build.bundle import Bundle, digest
-from site_build.catalogue import Catalogue, Document, Image, Page, Texts, Tiles
+from site_build.catalogue import About, Document, Image, Page, Texts, Tiles
 from site_build.languages import language_tag
 from site_build.theme import Words
 
@@ -22,23 +22,25 @@ _LICENCE = re.compile(r"https?(://(?:creativecommons\.org|rightsstatements\.org)
 Json = dict[str, object]
 
 
-def iiif_bundles(catalogue: Catalogue, texts: Texts, words: Words) -> Iterator[Bundle]:
-    writer = _Writer(catalogue.base_url, words)
-    code = [Path(file).read_bytes() for file in (__file__, tiles.__file__, addresses.__file__)]
-    recipe = digest(code, writer)
+class Iiif:
+    def __init__(self, base_url: str, words: Words) -> None:
+        self._writer = _Writer(base_url, words)
+        files = __file__, tiles.__file__, addresses.__file__, metadata.__file__
+        self._recipe = digest([Path(file).read_bytes() for file in files], self._writer)
 
-    def bundle(path: str, write: Callable[..., Json], *inputs: object) -> Bundle:
-        return Bundle(path, digest(recipe, inputs), partial(_encoded, path, write, inputs))
+    def collection_bundle(self, about: About, documents: Sequence[Document]) -> Bundle:
+        inputs = about.title, about.description, list(map(self._writer.reference, documents))
+        return self._bundle(addresses.COLLECTION, self._writer.collection, *inputs)
 
-    members = [writer.reference(document) for document in catalogue.documents]
-    about = catalogue.title, catalogue.description
-    yield bundle(addresses.COLLECTION, writer.collection, *about, members)
-    for document in catalogue.documents:
-        own = [texts.get((document.id, page.number), "") for page in document.pages]
-        yield bundle(addresses.manifest_path(document), writer.manifest, document, own)
+    def document_bundles(self, document: Document, texts: Texts) -> Iterator[Bundle]:
+        own = [texts.get(page.number, "") for page in document.pages]
+        yield self._bundle(addresses.manifest_path(document), self._writer.manifest, document, own)
         for page in document.pages:
             if page.tiles:
-                yield bundle(f"{page.tiles.path}/info.json", writer.info, page.tiles)
+                yield self._bundle(f"{page.tiles.path}/info.json", self._writer.info, page.tiles)
+
+    def _bundle(self, path: str, write: Callable[..., Json], *inputs: object) -> Bundle:
+        return Bundle(path, digest(self._recipe, inputs), partial(_encoded, path, write, inputs))
 
 
 def _encoded(path: str, write: Callable[..., Json], inputs: tuple[object, ...]) -> dict[str, bytes]:
@@ -72,21 +74,17 @@ class _Writer:
         }
 
     def manifest(self, document: Document, texts: list[str]) -> Json:
-        details = {
-            "shelfmark": document.shelfmark,
-            "date": document.date,
-            "language": document.language,
-        }
-        licence = _LICENCE.search(document.rights)
+        details = metadata.details(document.metadata, metadata.RIGHTS)
+        summary, rights = (document.metadata[n] for n in (metadata.DESCRIPTION, metadata.RIGHTS))
+        licence = _LICENCE.search(rights)
         return _without_blanks(
             {
                 "@context": CONTEXT,
                 **self.reference(document),
-                "summary": document.description and _prose(document.description),
-                "metadata": [self._pair(name, value) for name, value in details.items() if value]
-                or "",
-                "rights": f"http{licence[1]}" if licence and licence[0] == document.rights else "",
-                "requiredStatement": document.rights and self._pair("rights", document.rights),
+                "summary": summary and _prose(summary),
+                "metadata": [self._pair(name, value) for name, value in details.items()] or "",
+                "rights": f"http{licence[1]}" if licence and licence[0] == rights else "",
+                "requiredStatement": rights and self._pair("rights", rights),
                 "viewingDirection": "right-to-left"
                 if document.reading == "rtl"
                 else "left-to-right",
@@ -111,7 +109,7 @@ class _Writer:
             {
                 "type": "TextualBody",
                 "format": "text/html",
-                "language": language_tag(document.language),
+                "language": language_tag(document.metadata[metadata.LANGUAGE]),
                 "value": text,
             }
         )

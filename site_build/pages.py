@@ -3,43 +3,52 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from site_build import addresses
+from site_build import addresses, metadata
 from site_build.bundle import Bundle
-from site_build.catalogue import Catalogue, Document, Page, Texts
+from site_build.catalogue import About, Document, Page, Texts
+from site_build.outline import Outline
 from site_build.theme import Theme
 
 Context = dict[str, Any]
 
 
-def page_bundles(
-    catalogue: Catalogue, texts: Texts, theme: Theme, indexes: Sequence[str]
+def shared_bundles(
+    about: About, outlines: Sequence[Outline], theme: Theme, indexes: Sequence[str]
 ) -> Iterator[Bundle]:
     """`indexes` are the folders of the search index."""
-    site = {"title": catalogue.title, "base_url": ""}
-    if catalogue.base_url:
-        site["base_url"] = addresses.absolute(catalogue.base_url, "")
-
-    yield theme.html(addresses.HOME, "home.html", {"site": site, **_home(catalogue)})
-    titles = {addresses.document_path(document): document.title for document in catalogue.documents}
-    search = {"site": site, "indexes": indexes, "titles": titles}
+    yield theme.html(addresses.HOME, "home.html", _site(about) | _home(about, outlines))
+    titles = {addresses.document_path(each.document): each.document.title for each in outlines}
+    search = _site(about) | {"indexes": indexes, "titles": titles}
     yield theme.html(addresses.SEARCH, "search.html", search)
-    for document in catalogue.documents:
-        contents = {"site": site, **_contents(document, texts)}
-        yield theme.html(addresses.document_path(document), "document.html", contents)
-        for path, reading in _reading_pages(document, texts):
-            yield theme.html(path, "page.html", {"site": site, **reading})
 
 
-def _home(catalogue: Catalogue) -> Context:
+def document_bundles(
+    about: About, document: Document, texts: Texts, theme: Theme
+) -> Iterator[Bundle]:
+    site = _site(about)
+    contents = site | _contents(document, texts)
+    yield theme.html(addresses.document_path(document), "document.html", contents)
+    for path, reading in _reading_pages(document, texts):
+        yield theme.html(path, "page.html", site | reading)
+
+
+def _site(about: About) -> Context:
+    base_url = about.base_url and addresses.absolute(about.base_url, "")
+    return {"site": {"title": about.title, "base_url": base_url}}
+
+
+def _home(about: About, outlines: Sequence[Outline]) -> Context:
     folders: dict[str, list[Context]] = {}
-    for document in catalogue.documents:
-        card = _heading(document) | {
-            "count": len(document.pages),
+    for outline in outlines:
+        document = outline.document
+        card = _citation(document) | {
+            "count": outline.count,
             "cover": _thumbnail(document.pages[0]),
         }
+        card["identifying"] = metadata.identifying(document.metadata)
         folders.setdefault(document.id.rpartition("/")[0], []).append(card)
     return {
-        "description": catalogue.description,
+        "description": about.description,
         # Documents at the top come first, where they need no heading.
         "folders": sorted(folders.items(), key=lambda folder: bool(folder[0])),
         "collection": addresses.COLLECTION,
@@ -48,7 +57,8 @@ def _home(catalogue: Catalogue) -> Context:
 
 def _contents(document: Document, texts: Texts) -> Context:
     return {
-        "document": _citation(document) | {"description": document.description},
+        "document": _citation(document)
+        | {metadata.DESCRIPTION: document.metadata[metadata.DESCRIPTION]},
         "manifest": addresses.manifest_path(document),
         "pages": [
             {
@@ -56,7 +66,7 @@ def _contents(document: Document, texts: Texts) -> Context:
                 "number": page.number,
                 "half": page.half,
                 "images": _thumbnail(page),
-                "transcribed": bool(texts.get((document.id, page.number))),
+                "transcribed": bool(texts.get(page.number)),
             }
             for page in document.pages
         ],
@@ -71,7 +81,7 @@ def _reading_pages(document: Document, texts: Texts) -> Iterator[tuple[str, Cont
         context = {
             "document": citation,
             "page": page,
-            "text": texts.get((document.id, page.number), ""),
+            "text": texts.get(page.number, ""),
             "last_number": document.pages[-1].number,
             "previous": neighbours[position],
             "next": neighbours[position + 2],
@@ -79,19 +89,15 @@ def _reading_pages(document: Document, texts: Texts) -> Iterator[tuple[str, Cont
         yield path, context
 
 
-def _heading(document: Document) -> Context:
-    return {
+def _citation(document: Document) -> Context:
+    """Without the description, so that an edit to it rewrites no reading page."""
+    fields = {
+        name: text for name, text in document.metadata.items() if name != metadata.DESCRIPTION
+    }
+    return fields | {
         "path": addresses.document_path(document),
         "title": document.title,
-        "date": document.date,
-        "shelfmark": document.shelfmark,
-    }
-
-
-def _citation(document: Document) -> Context:
-    return _heading(document) | {
-        "language": document.language,
-        "rights": document.rights,
+        "details": list(metadata.details(document.metadata)),
         "reading": document.reading,
     }
 

@@ -10,17 +10,18 @@ import re
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from importlib.metadata import version
+from itertools import groupby
 from pathlib import Path
 
 import xxhash
 
-from site_build import addresses
+from site_build import addresses, metadata
 from site_build.bundle import Bundle, SiteError, digest
-from site_build.catalogue import Catalogue, Document, Texts
+from site_build.catalogue import About, Document, Texts
 from site_build.languages import primary_language
+from site_build.outline import Outline
 
 PART_UNIT = 64_000
 """Characters. n² of these make n parts, which weighs an edit's time against a search's requests:
@@ -41,49 +42,63 @@ _BROKEN_WORD = re.compile(r"[-¬⸗\u00ad]<br>(?=\w)")
 # the same to a query.
 _UNSPACED = re.compile("([\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff])")
 
-Entry = tuple[int | None, str]
+Passage = tuple[int | None, str]
 """A page's number and HTML, or None and the words that describe a document."""
+Load = Callable[[str], tuple[Document, Texts]]
 
 
-def search_bundles(catalogue: Catalogue, texts: Texts) -> list[Bundle]:
+def runs_of(document: Document, texts: Texts) -> dict[int, str]:
+    return {run: digest(passages) for run, passages in _passages(document, texts).items()}
+
+
+def search_bundles(about: About, outlines: Sequence[Outline], load: Load) -> list[Bundle]:
     """One bundle for each part, named by its folder. The first also holds Pagefind's scripts."""
-    size = sum(map(len, texts.values()))
+    from importlib.metadata import version
+
+    size = sum(outline.characters for outline in outlines)
     count = 1 << math.isqrt(size // PART_UNIT).bit_length()
-    parts: dict[int, dict[str, Entry]] = defaultdict(dict)
-    for document in catalogue.documents:
-        start = xxhash.xxh3_64_intdigest(document.slug.encode())
-        for path, (number, text) in _entries(document, texts):
-            if _HAS_A_WORD.match(text):
-                parts[(start + (number or 0) // RUN) % count][path] = number, text
+    parts: dict[int, list[tuple[str, int, str]]] = defaultdict(list)
+    for outline in outlines:
+        start = xxhash.xxh3_64_intdigest(outline.document.slug.encode())
+        for run, content in outline.runs.items():
+            parts[(start + run) % count].append((outline.document.id, run, content))
 
     # Pagefind searches one language at a time, and readers expect to search every document.
-    language = primary_language(catalogue.language)
+    language = primary_language(about.language)
     recipe = version("pagefind_bin"), Path(__file__).read_bytes()
     bundles: list[Bundle] = []
-    for part, entries in sorted(parts.items()):
-        inputs = f"search/{part}/", entries, language, not bundles
-        bundles.append(Bundle(inputs[0], digest(recipe, inputs), partial(_index, *inputs)))
+    for part, runs in sorted(parts.items()):
+        inputs = f"search/{part}/", runs, language, not bundles
+        bundles.append(Bundle(inputs[0], digest(recipe, inputs), partial(_index, load, *inputs)))
     return bundles
 
 
-def _entries(document: Document, texts: Texts) -> Iterator[tuple[str, Entry]]:
-    details = filter(None, [document.shelfmark, document.date, document.description])
+def _passages(document: Document, texts: Texts) -> Mapping[int, dict[str, Passage]]:
+    """By run, and then by the address that a result leads to."""
+    fields = document.metadata
+    details = filter(None, [*metadata.identifying(fields), fields[metadata.DESCRIPTION]])
     about = f"<h1>{html.escape(document.title)}</h1><p>{html.escape(' · '.join(details))}</p>"
-    yield addresses.document_path(document), (None, about)
+    found: dict[str, Passage] = {addresses.document_path(document): (None, about)}
     # The halves of a spread share a transcript, which is found once, on the first.
     for number, page in {page.number: page for page in reversed(document.pages)}.items():
-        if text := texts.get((document.id, number)):
-            yield addresses.page_path(document, page), (number, text)
+        found[addresses.page_path(document, page)] = number, texts.get(number, "")
+    runs: dict[int, dict[str, Passage]] = defaultdict(dict)
+    for path, passage in found.items():
+        if _HAS_A_WORD.match(passage[1]):
+            runs[(passage[0] or 0) // RUN][path] = passage
+    return runs
 
 
 def _index(
-    folder: str, entries: Mapping[str, Entry], language: str, with_runtime: bool
+    load: Load, folder: str, runs: Sequence[tuple[str, int, str]], language: str, with_runtime: bool
 ) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory(prefix="ingest-search-") as scratch:
-        for path, entry in entries.items():
-            file = Path(scratch, "site", path)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(_indexable(entry).encode())
+        for name, own in groupby(runs, lambda run: run[0]):
+            passages = _passages(*load(name))
+            for path, passage in (each for _, run, _ in own for each in passages[run].items()):
+                file = Path(scratch, "site", path)
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(_indexable(passage).encode())
         _run_pagefind(scratch, language)
         index = Path(scratch, "index")
         return {
@@ -94,8 +109,8 @@ def _index(
         }
 
 
-def _indexable(entry: Entry) -> str:
-    number, text = entry
+def _indexable(passage: Passage) -> str:
+    number, text = passage
     words = _BROKEN_WORD.sub("-", _NOTE_LINK.sub("", text)).replace("\u00ad", "")
     words = _UNSPACED.sub(r" \1 ", words)
     meta = "" if number is None else f' data-pagefind-meta="page:{number}"'

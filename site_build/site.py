@@ -1,27 +1,61 @@
-"""The whole site, as bundles that are rendered only when their key is new."""
+"""The whole site, as bundles that are rendered only when their key is new.
 
-from collections.abc import Iterator
+Each document's files are made from that document alone. The files that they share are made from an
+outline of each, so that an edit costs the same however large the archive is.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from site_build import iiif, pages, search
 from site_build.bundle import Bundle
-from site_build.catalogue import Catalogue, Texts
-from site_build.iiif import iiif_bundles
-from site_build.pages import page_bundles
-from site_build.search import search_bundles
+from site_build.catalogue import About, Document, Texts
+from site_build.outline import Outline
 from site_build.theme import Theme
 
 
-def bundles(catalogue: Catalogue, texts: Texts, templates: Path | None) -> Iterator[Bundle]:
-    """Every file of the site but the images, the tiles' JPEGs and `catalogue.json`.
+class Site:
+    """Every file but the images, the tiles' JPEGs and `catalogue.json`."""
 
-    `templates` is the project's folder of overrides, which need not exist.
-    """
-    theme = Theme(templates, catalogue.language)
-    indexes = search_bundles(catalogue, texts)
-    # GitHub Pages would otherwise run Jekyll, which drops names that start with an underscore.
-    yield Bundle(".nojekyll", "empty", lambda: {".nojekyll": b""})
-    yield from theme.asset_bundles()
-    yield from indexes
-    yield from page_bundles(catalogue, texts, theme, [index.name for index in indexes])
-    if catalogue.base_url:
-        yield from iiif_bundles(catalogue, texts, theme.words)
+    def __init__(self, about: About, templates: Path | None, *, html: bool = True) -> None:
+        """`templates` is the project's folder of overrides, which need not exist."""
+        self.about = about
+        self._theme = Theme(templates, about.language) if html else None
+        self._iiif = (
+            iiif.Iiif(about.base_url, self._theme.words) if self._theme and about.base_url else None
+        )
+
+    @property
+    def key(self) -> str:
+        """Of the templates, words and assets."""
+        return self._theme.key if self._theme else ""
+
+    def check(self) -> None:
+        """Raise `SiteError` for a template of the project's that does not even compile."""
+        if self._theme:
+            self._theme.check()
+
+    def outline(self, document: Document, texts: Texts) -> Outline:
+        return Outline.of(document, search.runs_of(document, texts), sum(map(len, texts.values())))
+
+    def document_bundles(self, document: Document, texts: Texts) -> Iterator[Bundle]:
+        if self._theme:
+            yield from pages.document_bundles(self.about, document, texts, self._theme)
+        if self._iiif:
+            yield from self._iiif.document_bundles(document, texts)
+
+    def shared_bundles(
+        self, outlines: Sequence[Outline], load: Callable[[str], tuple[Document, Texts]]
+    ) -> Iterator[Bundle]:
+        """`load` gives a document by its id, for a part of the search index that has changed."""
+        if not self._theme:
+            return
+        indexes = search.search_bundles(self.about, outlines, load)
+        # GitHub Pages would otherwise run Jekyll, which drops names that start with an underscore.
+        yield Bundle(".nojekyll", "empty", lambda: {".nojekyll": b""})
+        yield from self._theme.asset_bundles()
+        yield from indexes
+        names = [index.name for index in indexes]
+        yield from pages.shared_bundles(self.about, outlines, self._theme, names)
+        if self._iiif:
+            yield self._iiif.collection_bundle(self.about, [each.document for each in outlines])

@@ -6,7 +6,7 @@ import click
 
 from benchmarks.speed import parts
 
-PARTS = ("jpeg", "formats", "rebuilds", "workers", "commands", "scale")
+PARTS = ("jpeg", "formats", "rebuilds", "workers", "commands", "scale", "documents")
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 

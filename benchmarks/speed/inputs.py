@@ -1,6 +1,7 @@
 """Archives to time, made from the full-size frames. No two files are alike."""
 
 import random
+import shutil
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -94,12 +95,34 @@ def many_small(count: int, frames: list[Path], work: Path, *, as_pdf: bool = Fal
             if as_pdf:
                 sheets.append(sheet(jpeg_object(image), image.size))
                 continue
-            path = project / f"raw/reel-{number // 400:03}/{number:05}.jpg"
+            path = project / f"raw/reel-{number // 100:03}/{number:05}.jpg"
             path.parent.mkdir(parents=True, exist_ok=True)
             image.save(path, comment=str(number))
         if as_pdf:
             write_pdf(project / "raw/book.pdf", sheets)
+        for folder in project.glob("raw/reel-*"):
+            write_transcript(folder)
         (project / "made").touch()
+    return project
+
+
+def many_documents(kind: str, count: int, work: Path) -> Path:
+    """Documents of one tiny page, so that planning them is much of the cost."""
+    project, tables = work / "documents", []
+    shutil.rmtree(project, ignore_errors=True)
+    (project / "texts").mkdir(parents=True)
+    image = Image.new("L", (32, 32), 200)
+    for number in range(count if kind == "named transcripts" else count // 2):
+        (project / f"raw/{number}").mkdir(parents=True)
+        image.save(project / f"raw/{number}/1.jpg", comment=str(number))
+        tables.append(f'[documents.{number}]\ntitle = "Letter {number}"')
+        if kind == "named transcripts":
+            (project / f"texts/{number}.txt").write_text(f"The words of letter {number}")
+            tables.append(f'transcript = "texts/{number}.txt"')
+        else:
+            page = sheet(jpeg_object(image), (32 + number / 1e5,) * 2)
+            write_pdf(project / f"raw/{number}.pdf", [page])
+    (project / "editorial.toml").write_text("\n".join(tables))
     return project
 
 

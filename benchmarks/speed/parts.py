@@ -1,5 +1,6 @@
 """The measurements. Each yields the lines that it prints."""
 
+import itertools
 import json
 import os
 import shutil
@@ -118,13 +119,46 @@ def scale(bench: Bench) -> Iterator[str]:
         project = inputs.many_small(count, bench.frames, bench.work)
         cold[count], memory, _ = watched_build(project)
         yield f"{count:,} frames: cold {cold[count]:.1f} s, main process {memory:.0f} MB"
-        find = partial(seconds, "find", project, "-type", "f", "-printf", "%s %T@\n")
-        idle, found = side_by_side(5, idle=partial(build, project), find=find).values()
-        yield f"  idle {idle:.2f} s, find {found:.2f} s ({idle / found:.1f}×)"
-        (project / "editorial.toml").write_text('[documents.reel-000.pins]\n"00007.jpg" = 90')
-        yield f"  one pin {build(project):.2f} s"
+        yield from small_changes(project)
         yield from _editors_commands(project)
     yield f"ten times the frames take {cold[40_000] / cold[4000]:.1f} times as long"
+
+
+def small_changes(project: Path) -> Iterator[str]:
+    turns, broken = itertools.cycle((90, 180)), project / "raw/reel-005/broken.jpg"
+
+    def pin() -> float:
+        line = f'"00007.jpg" = {next(turns)}'
+        (project / "editorial.toml").write_text(f"[documents.reel-000.pins]\n{line}")
+        return build(project)
+
+    def transcript() -> float:
+        inputs.write_transcript(project / "raw/reel-003", time.time_ns())
+        return build(project)
+
+    def failure() -> float:
+        """The second build with a scan that fails only when it is decoded."""
+        broken.write_bytes((project / "raw/reel-000/00000.jpg").read_bytes()[:-2000])
+        *_, taken = (seconds(*INGEST, "build", project, status=1) for _ in range(2))
+        broken.unlink()
+        build(project)
+        return taken
+
+    find = partial(seconds, "find", project, "-type", "f", "-printf", "%s %T@\n")
+    times = side_by_side(
+        5, idle=partial(build, project), find=find, pin=pin, transcript=transcript, failure=failure
+    )
+    for name, taken in times.items():
+        yield f"  {name} {taken:.2f} s ({taken / times['idle']:.2f}× idle)"
+
+
+def documents(bench: Bench) -> Iterator[str]:
+    for kind in ("named transcripts", "namesake PDFs"):
+        for count in (2500, 5000, 10_000, 20_000):
+            project = inputs.many_documents(kind, count, bench.work)
+            plan, cold = seconds(*INGEST, "build", project, "--dry-run"), build(project)
+            times = f"first dry run {plan:.1f} s, cold {cold:.1f} s, idle {build(project):.2f} s"
+            yield f"{count:,} documents with {kind}: {times}"
 
 
 def commands(bench: Bench) -> Iterator[str]:

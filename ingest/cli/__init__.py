@@ -43,7 +43,7 @@ def _mistakes() -> tuple[type[Exception], ...]:
 
 
 def _stop(message: str, status: Status) -> NoReturn:
-    from ingest.report.terminal import plain
+    from ingest.wording import plain
 
     click.echo("\n".join(map(plain, message.split("\n"))), err=True)
     sys.exit(status)

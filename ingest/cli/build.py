@@ -7,9 +7,9 @@ from ingest import progress
 from ingest.cli import parameters
 from ingest.cli.report import show
 from ingest.pipeline import build as pipeline
-from ingest.pipeline.options import Options
 from ingest.project import Project
-from ingest.report.terminal import plain
+from ingest.run import Options
+from ingest.wording import plain
 
 
 @click.command()
@@ -49,9 +49,9 @@ def build(
 def _dry_run(project: Project, options: Options, as_json: bool) -> None:
     import msgspec
 
-    from ingest.pipeline.forecast import forecast
+    from ingest.pipeline.dry_run import dry_run
 
-    steps = forecast(project, options)
+    steps = dry_run(project, options)
     if as_json:
         click.echo(msgspec.json.encode(steps))
         return

@@ -7,8 +7,8 @@ import click
 
 from ingest.cli import parameters
 from ingest.errors import IngestError, Status
-from ingest.report.store import last_build
-from ingest.report.terminal import counted, plain
+from ingest.report.whole import last_build
+from ingest.wording import counted, plain
 
 KEY_VARIABLE = "INGEST_CONFIRM_KEY"
 
@@ -31,9 +31,9 @@ def confirm(
     yes: bool,
 ) -> None:
     """Ask a vision model about the unsure pages, and pin them."""
-    from ingest.confirm import asking
-    from ingest.confirm.endpoint import Endpoint
-    from ingest.review.pinning import current_scans
+    from ingest.editing.confirm import asking
+    from ingest.editing.confirm.endpoint import Endpoint
+    from ingest.editing.pinning import current_scans
 
     service = Endpoint(endpoint, model, os.environ.get(KEY_VARIABLE, "").strip(), timeout, jobs)
     folders, report = last_build(project)

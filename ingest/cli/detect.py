@@ -8,7 +8,9 @@ from ingest.cli import parameters
 from ingest.detection import Detection, detect_files
 from ingest.errors import Status
 from ingest.report.model import Failure
-from ingest.report.terminal import plain
+from ingest.wording import plain
+from ingest.workers.page_task import Reader
+from orientation import model_id
 from orientation.reading import Profile, Writing
 
 
@@ -31,7 +33,7 @@ def detect(
 ) -> None:
     """Say which way up each page is, on its own evidence. Nothing is written."""
     status = Status.DONE
-    for found in detect_files(files, profile, writing, model, jobs):
+    for found in detect_files(files, Reader(profile, writing, model, model_id(model)), jobs):
         if isinstance(found, Failure):
             click.echo(plain(f"{found.source}: {found.error}"), err=True)
             status = Status.FAILURES

@@ -4,13 +4,12 @@ import click
 
 import editorial
 from ingest.cli import parameters
+from ingest.decode.formats import is_pdf
+from ingest.discover.selection import gather, select
+from ingest.discover.walk import walk
 from ingest.errors import IngestError
-from ingest.pipeline.inventory import select_scans
 from ingest.project import Project
-from ingest.report.terminal import counted, plain
-from ingest.scans.formats import is_pdf
-from ingest.scans.selection import gather
-from ingest.scans.walk import walk
+from ingest.wording import counted, plain
 
 
 @click.command()
@@ -23,7 +22,7 @@ def init(project: Path, raw: Path | None) -> None:
     if not folders.editorial.exists():  # A new file must not pass for one that was lost.
         lock = editorial.Lock.read(folders.editorial_lock)
         editorial.check_settings(editorial.load(folders.editorial), lock, ())
-    scans = select_scans(folders, walk(folders)).scans
+    scans = select(folders.raw, walk(folders)).scans
     documents = gather({source: is_pdf(folders.raw / source) for source in scans})
     text = editorial.starter({name: len(files) for name, files in documents.items()})
     try:

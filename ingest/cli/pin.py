@@ -5,11 +5,11 @@ import click
 
 from editorial import Edit
 from ingest.cli import parameters
+from ingest.editing.pinning import current_scans, drafting
 from ingest.errors import IngestError
 from ingest.project import Project
-from ingest.report.store import last_build
-from ingest.report.terminal import plain
-from ingest.review.pinning import current_scans, drafting
+from ingest.report.whole import last_build
+from ingest.wording import plain
 
 
 @click.command()

@@ -5,8 +5,8 @@ import msgspec
 
 from ingest.cli import parameters
 from ingest.report.model import Report
-from ingest.report.store import last_build
 from ingest.report.terminal import as_text
+from ingest.report.whole import last_build
 
 
 @click.command()

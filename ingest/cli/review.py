@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ingest.cli import parameters
-from ingest.report.store import last_build
+from ingest.report.whole import last_build
 
 
 @click.command()
@@ -14,8 +14,8 @@ from ingest.report.store import last_build
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def review(project: Path, port: int, no_browser: bool) -> None:
     """Open the report in a browser, where a key press writes a pin."""
-    from ingest.review.server import serving
-    from ingest.review.session import Session
+    from ingest.editing.review.server import serving
+    from ingest.editing.review.session import Session
 
     folders, _ = last_build(project)
     click.echo("Bringing the build up to date…", err=True)

@@ -7,7 +7,7 @@ from ingest.cli import parameters
 from ingest.errors import Status
 from ingest.progress import shown
 from ingest.project import Project
-from ingest.report.terminal import plain
+from ingest.wording import plain
 
 _ROWS = {
     "sure_and_wrong": "Sure and wrong",
@@ -27,12 +27,12 @@ _ROWS = {
 @parameters.jobs
 def train(project: Path, raw: Path | None, page_model: Path | None, jobs: int | None) -> None:
     """Refit the detector to this archive's pinned pages."""
-    from ingest import training  # `ingest --help` should not wait for scikit-learn.
-    from ingest.workers.pool import local_pool
+    from ingest.run import Options, running
+    from ingest.train.refitting import train  # `ingest --help` should not wait for scikit-learn.
 
     folders = Project.at(project, raw)
-    with local_pool(jobs, shown) as pool:
-        result = training.train(folders, page_model, pool)
+    folders.check()
+    result = running(folders, Options(jobs, progress=shown), lambda run: train(run, page_model))
     for failure in result.failures:
         click.echo(plain(f"{failure.source}: {failure.error}"), err=True)
     click.echo(

@@ -8,9 +8,9 @@ import posixpath
 import re
 import unicodedata
 
+from ingest.decode.formats import SCAN_SUFFIXES
+from ingest.discover.selection import LOOSE
 from ingest.files import digest
-from ingest.scans.formats import SCAN_SUFFIXES
-from ingest.scans.selection import LOOSE
 from site_build.catalogue import Half
 
 IMAGES, TILES = "images", "tiles"

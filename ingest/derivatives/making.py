@@ -1,91 +1,90 @@
-"""Makes the derivatives of a decoded page. Runs on a worker."""
+"""Makes the derivatives of a decoded page, and stages them. Runs on a worker."""
 
 import functools
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
 import numpy as np
 import simplejpeg
 
-from ingest.affine import UNDO_TURN
-from ingest.derivatives import tags
-from ingest.derivatives.rendition import Leaf, Recipe, Rendition, Shaping
-from ingest.derivatives.shaping import cutouts, shaped
-from ingest.scans.decoding import decode
-from ingest.scans.facts import ScanPage
-from ingest.scans.picture import Picture
-from ingest.scans.resampling import Pixels, fitted, refined, resized, size_of
-from orientation.reading import Turn
-from orientation.turning import turned
+from ingest.decode.decoding import decode
+from ingest.decode.resampling import Pixels, fitted, refined, resized, size_of
+from ingest.derivatives import shaping
+from ingest.derivatives.comments import staged_name, with_comment
+from ingest.derivatives.order import Made, Order, PageReading
+from ingest.derivatives.rendition import Derivatives, Rendition
+from ingest.errors import cannot_write
+from ingest.files import write_atomically
+from ingest.workers.page_task import DecodedPage
+from orientation.likeness import likeness_of
 from site_build.catalogue import Transform
 from site_build.tiles import tile_plan
 
 
-def make(
-    page: ScanPage,
-    picture: Picture,
-    turn: Turn,
-    shaping: Shaping,
-    recipe: Recipe,
-    held: Container[str],
-    stage: Callable[[str, bytes], None],
-) -> Rendition:
-    """Hand `stage` the tag and bytes of each derivative whose tag is not `held` already."""
-    upright = turned(picture.pixels, turn)
-    to_scan = UNDO_TURN[turn].then(picture.to_scan)
-    tag = tags.page_tag(page.facts.digest, page.index, turn, f"v{picture.revision}.{recipe}")
+def make(page: DecodedPage, order: Order) -> Made:
+    picture, recipe, scan = page.picture, order.recipe, page.page
+    turn = page.reading.turn if order.turn is None else order.turn
+    treatment = replace(order.treatment, turn=turn)
+    upright, to_scan = shaping.upright(picture, treatment)
 
     @functools.cache
     def upright_in_full() -> Pixels:
         is_full = size_of(picture.pixels) == picture.full_size
-        return upright if is_full else turned(decode(page, None).pixels, turn)
+        return upright if is_full else shaping.upright(decode(scan, None), treatment)[0]
 
-    found, doubt = cutouts(upright, shaping)
-    leaves = []
-    for cutout in found:
-        large, to_page = shaped(upright, cutout, recipe.sizes["large"])
-        leaf = Leaf(
-            tag=f"{tag}{cutout}",
+    parts, doubt = shaping.measured(upright, treatment, page.reader.writing, recipe.drop_blank)
+    renditions, encoded = [], False
+    for part, is_blank in parts:
+        large, to_page = shaping.shaped(upright, part, recipe.sizes["large"])
+        rendition = Rendition(
+            comment=recipe.comment(scan.header.digest, scan.index, picture.revision, part),
             sizes={name: fitted(*size_of(large), side) for name, side in recipe.sizes.items()},
             transform=cast(Transform, tuple(round(n, 8) + 0.0 for n in to_page.then(to_scan))),
-            half=cutout.half,
-            skew=float(cutout.skew),
-            dropped=cutout.blank,
+            half=part.half,
+            skew=float(part.skew),
+            dropped=is_blank,
         )
-        wanted = list(_images(leaf, large))
-        if recipe.tiles and not leaf.dropped:
-            full, _ = shaped(upright_in_full(), cutout, None)
-            leaf = replace(leaf, tiled_size=size_of(full))
-            wanted += _tiles(leaf, full)
-        for full_tag, pixels in wanted:
-            if full_tag not in held:
-                stage(full_tag, tags.tagged(_encoded(pixels, recipe.quality), full_tag))
-        leaves.append(leaf)
-    return Rendition(tuple(leaves), doubt)
+        wanted = list(_images(rendition, large))
+        if recipe.tiles and not is_blank:
+            full, _ = shaping.shaped(upright_in_full(), part, None)
+            rendition = replace(rendition, tiled_size=size_of(full))
+            wanted += _tiles(rendition, full)
+        for comment, pixels in (each for each in wanted if each[0] not in order.held):
+            _stage(page, order, comment, pixels)
+            encoded = True
+        renditions.append(rendition)
+    read = (
+        (PageReading.of(page.reading, picture.tag), likeness_of(page.grey)) if order.read else None
+    )
+    return Made(read, turn, Derivatives(tuple(renditions), doubt), encoded)
 
 
-def _images(leaf: Leaf, pixels: Pixels) -> Iterator[tuple[str, Pixels]]:
+def _images(rendition: Rendition, pixels: Pixels) -> Iterator[tuple[str, Pixels]]:
     """Each size comes from the one before."""
-    image_tags = leaf.image_tags()
-    for name, size in leaf.sizes.items():
+    comments = rendition.image_comments()
+    for name, size in rendition.sizes.items():
         pixels = refined(pixels, size)
-        if name in image_tags:
-            yield image_tags[name], pixels
+        if name in comments:
+            yield comments[name], pixels
 
 
-def _tiles(leaf: Leaf, pixels: Pixels) -> Iterator[tuple[str, Pixels]]:
-    tile_tags, scale = leaf.tile_tags(), 1
+def _tiles(rendition: Rendition, pixels: Pixels) -> Iterator[tuple[str, Pixels]]:
+    comments, scale = rendition.tile_comments(), 1
     for tile in tile_plan(*size_of(pixels)):
         while scale < tile.scale:
             width, height = size_of(pixels)
             pixels, scale = resized(pixels, (-(-width // 2), -(-height // 2))), 2 * scale
         left, top = tile.box[0] // scale, tile.box[1] // scale
-        yield tile_tags[tile.path], pixels[top : top + tile.size[1], left : left + tile.size[0]]
+        yield comments[tile.path], pixels[top : top + tile.size[1], left : left + tile.size[0]]
 
 
-def _encoded(pixels: Pixels, quality: int) -> bytes:
-    pixels = np.ascontiguousarray(pixels)
-    if pixels.ndim == 2:
-        return bytes(simplejpeg.encode_jpeg(pixels[..., None], quality, "GRAY", "Gray"))
-    return bytes(simplejpeg.encode_jpeg(pixels, quality, "RGB", "420"))
+def _stage(page: DecodedPage, order: Order, comment: str, pixels: Pixels) -> None:
+    spaces = ("GRAY", "Gray") if pixels.ndim == 2 else ("RGB", "420")
+    samples = np.ascontiguousarray(np.atleast_3d(pixels))
+    jpeg = simplejpeg.encode_jpeg(samples, order.recipe.quality, *spaces)
+    page.check_unchanged()
+    try:
+        write_atomically(order.staging / staged_name(comment), with_comment(jpeg, comment))
+    except OSError as error:
+        raise cannot_write(error, order.staging) from None

@@ -1,51 +1,21 @@
-"""What is asked of a page's derivatives, and what came of it. Standard library only."""
+"""What came of making a page's derivatives. Standard library only."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from ingest.files import digest
-from orientation.reading import Writing
 from site_build.catalogue import Half, Transform
 from site_build.tiles import tile_plan
-
-REVISION = 1
-"""Raise it when the same pixels and settings would be encoded differently."""
-
-GEOMETRY_REVISION = 1
-"""Raise it when tilts, gutters or blank pages would be found differently."""
 
 PREVIEW = "medium"
 """The one size at which a dropped page is made, for the report."""
 
 
 @dataclass(frozen=True, slots=True)
-class Recipe:
-    sizes: dict[str, int]
-    """Long sides by name, from the largest down."""
-    quality: int
-    tiles: bool
-    decode_side: int
+class Rendition:
+    """A whole page, or one half of a spread, in all its sizes."""
 
-    def __str__(self) -> str:
-        sizes = ",".join(map(str, self.sizes.values()))
-        return f"{REVISION}/{self.decode_side}/{sizes}/q{self.quality}"
-
-
-@dataclass(frozen=True, slots=True)
-class Shaping:
-    """What follows the turn. "find" measures it, and a number is an editor's pin."""
-
-    cut: float | Literal["find"] | None = None
-    skew: float | Literal["find"] | None = None
-    drop_blank: bool = False
-    writing: Writing = "horizontal"
-
-
-@dataclass(frozen=True, slots=True)
-class Leaf:
-    """A whole page, or one half of a spread."""
-
-    tag: str
+    comment: str
+    """What the JPEG comments of its images begin with."""
     sizes: dict[str, tuple[int, int]]
     """Width and height by name."""
     transform: Transform
@@ -57,28 +27,22 @@ class Leaf:
 
     @property
     def version(self) -> str:
-        return digest(self.tag.encode())[:8]
+        return digest(self.comment.encode())[:8]
 
-    def image_tags(self) -> dict[str, str]:
+    def image_comments(self) -> dict[str, str]:
         names = [PREVIEW] if self.dropped else self.sizes
-        return {name: f"{self.tag} size={name}" for name in names}
+        return {name: f"{self.comment} size={name}" for name in names}
 
-    def tile_tags(self) -> dict[str, str]:
+    def tile_comments(self) -> dict[str, str]:
         """By path in the tile service's folder."""
         tiles = tile_plan(*self.tiled_size) if self.tiled_size else ()
-        return {tile.path: f"{self.tag} tile={tile.path}" for tile in tiles}
-
-    def tags(self) -> list[str]:
-        return [*self.image_tags().values(), *self.tile_tags().values()]
+        return {tile.path: f"{self.comment} tile={tile.path}" for tile in tiles}
 
 
 @dataclass(frozen=True, slots=True)
-class Rendition:
-    """A page at one turn."""
+class Derivatives:
+    """Of one page at one turn."""
 
-    leaves: tuple[Leaf, ...]
+    renditions: tuple[Rendition, ...]
     """From left to right."""
     cut_doubt: str = ""
-
-    def tags(self) -> list[str]:
-        return [tag for leaf in self.leaves for tag in leaf.tags()]

@@ -1,77 +1,71 @@
-"""Cuts an upright page into leaves and straightens them."""
+"""Carries out a treatment: gives its pixels, and the map from them back to the scan."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import cast
 
 import cv2
 import numpy as np
 
-from ingest.affine import Affine
-from ingest.derivatives.rendition import Shaping
-from ingest.scans.resampling import Pixels, fitted, grey_of, resized, size_of
-from site_build.catalogue import Half
-
-Span = tuple[float, float]
-"""From where to where across the upright page, in widths."""
-
-
-@dataclass(frozen=True, slots=True)
-class Cutout:
-    """Which part of the upright page makes a leaf, and the tilt to take out of it."""
-
-    half: Half | None
-    span: Span
-    skew: float
-    blank: bool
-
-    def __str__(self) -> str:
-        """What it adds to a derivative's tag."""
-        cut = f" half={self.half} cut={self.span[0]:g}-{self.span[1]:g}" if self.half else ""
-        return cut + (f" skew={self.skew:g}" if self.skew else "")
+from ingest.affine import UNDO_TURN, Affine
+from ingest.decode.picture import Picture
+from ingest.decode.resampling import Pixels, fitted, grey_of, resized, size_of
+from ingest.derivatives.treatment import Treatment
+from orientation.reading import Writing
+from orientation.turning import turned
 
 
-def cutouts(upright: Pixels, shaping: Shaping) -> tuple[list[Cutout], str]:
-    """The leaves from left to right, and why a page that may be a spread stays whole."""
-    if shaping.cut is None and shaping.skew is None and not shaping.drop_blank:
-        return [Cutout(None, (0, 1), 0, False)], ""
+def upright(picture: Picture, treatment: Treatment) -> tuple[Pixels, Affine]:
+    """What the halves of a page share, and the map from its unit square to the scan."""
+    return turned(picture.pixels, treatment.turn), UNDO_TURN[treatment.turn].then(picture.to_scan)
+
+
+def measured(
+    page: Pixels, asked: Treatment, writing: Writing, find_blanks: bool
+) -> tuple[list[tuple[Treatment, bool]], str]:
+    """The treatment of the upright page, or of each half from the left, and whether that is blank.
+
+    With them comes the reason why a page that may be a spread stays whole.
+    """
+    if not (asked.cut or asked.skew == "find" or find_blanks):
+        return [(asked, False)], ""
     from orientation.geometry.blank import is_blank
     from orientation.geometry.gutter import cut_at, find_gutter
     from orientation.geometry.skew import MIN_TILT, measure_skew
 
-    grey = grey_of(upright)
-    spans: dict[Half | None, Span] = {None: (0, 1)}
-    gutter = None
-    if shaping.cut is not None:
-        gutter = find_gutter(grey) if shaping.cut == "find" else cut_at(shaping.cut)
+    grey, parts, gutter = grey_of(page), [replace(asked, cut=None)], None
+    if asked.cut:
+        gutter = cut_at(asked.cut) if isinstance(asked.cut, float) else find_gutter(grey)
     if gutter and not gutter.doubt:
-        spans = {"left": (0, round(gutter.left_end, 4)), "right": (round(gutter.right_start, 4), 1)}
+        parts = [
+            replace(asked, half="left", cut=(0, round(gutter.left_end, 4))),
+            replace(asked, half="right", cut=(round(gutter.right_start, 4), 1)),
+        ]
     found = []
-    for half, span in spans.items():
-        part = np.ascontiguousarray(grey[:, _columns(grey, span)])
-        skew = shaping.skew or 0
-        if skew == "find":
-            measured = measure_skew(part, shaping.writing)
-            skew = measured if abs(measured) >= MIN_TILT else 0
-        found.append(Cutout(half, span, skew, shaping.drop_blank and is_blank(part)))
+    for part in parts:
+        pixels = np.ascontiguousarray(grey[:, _columns(grey, part)])
+        if part.skew == "find":
+            tilt = measure_skew(pixels, writing)
+            part = replace(part, skew=tilt if abs(tilt) >= MIN_TILT else 0)
+        found.append((part, find_blanks and is_blank(pixels)))
     return found, gutter.doubt if gutter else ""
 
 
-def shaped(upright: Pixels, cutout: Cutout, long_side: int | None) -> tuple[Pixels, Affine]:
-    """The leaf's pixels, and the map from them to the unit square of the upright page."""
-    columns = _columns(upright, cutout.span)
-    part = upright[:, columns]
+def shaped(page: Pixels, treatment: Treatment, long_side: int | None) -> tuple[Pixels, Affine]:
+    """The pixels of a measured treatment, and their map to the unit square of the upright page."""
+    columns = _columns(page, treatment)
+    part = page[:, columns]
     pixels = resized(part, fitted(*size_of(part), long_side))
-    (width, height), across = size_of(pixels), upright.shape[1]
+    (width, height), across = size_of(pixels), page.shape[1]
     to_page = Affine(part.shape[1] / width / across, 0, columns.start / across, 0, 1 / height, 0)
-    if not cutout.skew:
+    if not treatment.skew:
         return pixels, to_page
-    pixels, levelling = _straightened(pixels, cutout.skew, long_side)
+    pixels, levelling = _straightened(pixels, float(treatment.skew), long_side)
     return pixels, levelling.inverse().then(to_page)
 
 
-def _columns(pixels: Pixels, span: Span) -> slice:
-    width = pixels.shape[1]
+def _columns(pixels: Pixels, treatment: Treatment) -> slice:
+    width, span = pixels.shape[1], treatment.cut if isinstance(treatment.cut, tuple) else (0, 1)
     start = min(max(0, round(span[0] * width)), width - 1)
     return slice(start, min(max(start + 1, round(span[1] * width)), width))
 

@@ -1,1 +1,1 @@
-"""The stages of a build. `build.py` gives their order."""
+"""A build as a list of stages, and the dry run that foretells one."""

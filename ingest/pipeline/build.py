@@ -1,29 +1,39 @@
-"""The way into a build: take the lock, and stop there if nothing has changed."""
+"""A build, stage by stage. Documents that have not changed take no part in the middle ones."""
 
-from contextlib import ExitStack
-
+from ingest.discover.archive import discover
+from ingest.document.plan import make_plan
+from ingest.document.settle import settle
+from ingest.document.work import Work
 from ingest.errors import cannot_write
-from ingest.pipeline import stamp
-from ingest.pipeline.locking import locked
-from ingest.pipeline.options import Options
 from ingest.project import Project
-from ingest.report import store
+from ingest.publish.documents import publish
+from ingest.publish.shared import finish
 from ingest.report.model import Report
-from ingest.scans.walk import walk
+from ingest.run import Options, Run, running
+from ingest.state.locking import locked
 
 
 def build(project: Project, options: Options) -> Report:
     project.check()
     try:
-        with ExitStack() as held:
-            listing = None
-            if project.state.is_dir():
-                held.enter_context(locked(project))
-                listing = walk(project)
-                if stamp.is_current(project, listing) and (report := store.repeat(project)):
-                    return report
-            from ingest.pipeline import stages  # A build with nothing to do never loads them.
-
-            return stages.run(project, options, listing)
+        with locked(project):
+            return running(project, options, _stages, writes=True)
     except OSError as error:
         raise cannot_write(error, project.root) from None
+
+
+def _stages(run: Run) -> Report:
+    archive = discover(run)
+    plan = make_plan(run, archive)  # Every mistake of the user's shows here.
+
+    work = Work(run, plan)
+    work.read()
+    documents = [settle(run.store, document) for document in plan.changed]
+    work.derive(documents)
+
+    lock = plan.guard.write_lock()  # The first write outside .ingest/.
+    results = {
+        document.plan.id: publish(run, plan, work, document, lock[document.plan.id])
+        for document in documents
+    }
+    return finish(run, plan, work, results)

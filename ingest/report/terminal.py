@@ -1,13 +1,13 @@
 """The report as text."""
 
 import itertools
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 import click
 
 from editorial.snippets import pin_line, table_header
+from ingest.discover.selection import LOOSE
 from ingest.report.model import (
     Change,
     DocumentReport,
@@ -17,25 +17,10 @@ from ingest.report.model import (
     Verb,
     exceptions,
 )
-from ingest.scans.selection import LOOSE
+from ingest.wording import counted, listed, plain
 from orientation.settling import Vote
 
 _MOST_CHANGES = 10
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def plain(text: str) -> str:
-    """A file's name could hold escape codes, which a terminal would obey."""
-    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    more = f" and {len(names) - most:,} more" if names[most:] else ""
-    return ", ".join(names[:most]) + more
 
 
 def as_text(report: Report) -> str:

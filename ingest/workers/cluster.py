@@ -11,14 +11,14 @@ from importlib.metadata import version
 from pathlib import Path
 
 import orientation
-from ingest.derivatives import rendition
+from ingest.decode import header
+from ingest.derivatives import treatment
 from ingest.errors import IngestError
 from ingest.progress import Progress
 from ingest.project import Project
-from ingest.scans import facts
-from ingest.workers.crew import Crew
 from ingest.workers.job import Job
 from ingest.workers.pool import Pool
+from ingest.workers.processes import Processes
 
 _PATIENCE = 30
 """Seconds to wait for the scheduler to answer, and then for its first worker."""
@@ -31,7 +31,7 @@ _DECIDES_THE_BYTES = (
     "simplejpeg",
 )
 
-_crew = Crew()
+_processes = Processes()
 """On a Dask worker, the processes that decode. They end when it does."""
 
 
@@ -85,7 +85,7 @@ def _perform(setting: Setting, job: Job) -> object:
                 f"{worker} has {name} version {theirs}, and this machine has {ours}. "
                 "Install the same versions on every machine, and restart the workers."
             )
-    return _crew.perform(job)
+    return _processes.perform(job)
 
 
 def _holds_something(folder: Path) -> bool:
@@ -104,6 +104,6 @@ def _worker_versions(setting: Setting) -> tuple[tuple[str, str], ...]:
 def _versions(model: Path | None) -> tuple[tuple[str, str], ...]:
     return (
         ("model", orientation.model_id(model)),
-        ("recipe", f"{facts.REVISION}.{rendition.REVISION}.{rendition.GEOMETRY_REVISION}"),
+        ("recipe", f"decoding={header.REVISION} {treatment.REVISIONS}"),
         *((name, version(name)) for name in _DECIDES_THE_BYTES),
     )

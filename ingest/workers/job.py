@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ingest.files import Signature
+
 
 @dataclass(frozen=True, slots=True)
 class Job:
@@ -15,11 +17,7 @@ class Job:
     """About how many bytes it needs at its peak."""
 
 
-def survey_job(path: Path, size: int, timeout: float) -> Job:
-    """Hashing a file of `size` bytes gets more time for each 100 MB."""
-    return Job("ingest.scans.survey:survey", path, timeout * max(1, size / 1e8))
-
-
-def page_job(function: str, argument: object, megapixels: float, timeout: float) -> Job:
-    """Decoding gets more time for each 50 megapixels. It takes about 8 bytes a pixel."""
-    return Job(function, argument, timeout * max(1, megapixels / 50), int(megapixels * 8e6))
+def header_job(path: Path, seen: Signature | None, timeout: float) -> Job:
+    """Hashing gets more time for each 100 MB."""
+    seconds = timeout * max(1, seen[0] / 1e8 if seen else 1)
+    return Job("ingest.decode.inspecting:read_header", path, seconds)

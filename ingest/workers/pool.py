@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from ingest.progress import Progress
 from ingest.workers.capacity import usable_cores, usable_memory
-from ingest.workers.crew import Crew
 from ingest.workers.job import Job
+from ingest.workers.processes import Processes
 
 Item = TypeVar("Item")
 
@@ -64,10 +64,10 @@ class Pool:
 @contextmanager
 def local_pool(jobs: int | None, progress: Progress) -> Iterator[Pool]:
     """No process starts until there is a job for it, and none outlives the block."""
-    count, crew = jobs or usable_cores(), Crew()
+    count, processes = jobs or usable_cores(), Processes()
     executor = ThreadPoolExecutor(count)
     try:
-        yield Pool(executor, crew.perform, lambda: count, usable_memory, progress)
+        yield Pool(executor, processes.perform, lambda: count, usable_memory, progress)
     finally:
-        crew.dismiss()
+        processes.stop()
         executor.shutdown(cancel_futures=True)

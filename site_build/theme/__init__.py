@@ -40,7 +40,7 @@ class Theme:
         self._own_templates = [name for name in own if name.endswith(".html")]
         # The package's code counts too, so that no release can forget to say that it changed.
         code = [_read(BUILT_IN, "*.html"), _read(BUILT_IN, "*.py"), _read(BUILT_IN.parent, "*.py")]
-        self._key = digest(own, code, self._globals)
+        self.key = digest(own, code, self._globals)
 
     def check(self) -> None:
         """Raise `SiteError` for a template of the project's that does not even compile."""
@@ -54,7 +54,7 @@ class Theme:
 
     def html(self, path: str, template: str, context: Mapping[str, object]) -> Bundle:
         """A page whose key is the very context it is rendered from, so the two cannot part."""
-        key = digest(self._key, path, template, context)
+        key = digest(self.key, path, template, context)
         return Bundle(path, key, lambda: {path: self._renderer.render(path, template, context)})
 
     @cached_property

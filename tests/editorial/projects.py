@@ -9,7 +9,11 @@ def frames(count):
     return [Scan(f"{number:04}.jpg", digest=f"d{number}") for number in range(1, count + 1)]
 
 
-ARCHIVE = {"brief": frames(60), "box-2/letters": frames(3), "ledger": [Scan("ledger.pdf", 9, "l")]}
+ARCHIVE = {
+    "brief": frames(60),
+    "box-2/letters": frames(3),
+    "ledger": [Scan("ledger.pdf", 9, "l", is_pdf=True)],
+}
 
 
 def write(folder, text):

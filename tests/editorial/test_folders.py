@@ -12,7 +12,7 @@ def test_a_withheld_folder_withholds_everything_below_it_and_nothing_else(tmp_pa
 
 
 def test_a_pdf_stays_withheld_when_a_folder_takes_its_name(tmp_path):
-    archive = {"ledger": frames(1), "ledger.pdf": [Scan("ledger.pdf")]}
+    archive = {"ledger": frames(1), "ledger.pdf": [Scan("ledger.pdf", is_pdf=True)]}
     documents = resolved(tmp_path, "[documents.ledger]\npublish = false", archive)
     assert not documents["ledger.pdf"].publish
 
@@ -34,7 +34,7 @@ def test_a_folder_passes_its_settings_down(tmp_path):
 def test_a_documents_turn_does_not_reach_the_documents_below_it(tmp_path):
     archive = dict.fromkeys(["box", "box/a"], frames(1))
     below = resolved(tmp_path, "[documents.box]\nturn = 90\nrights = 'CC0'", archive)["box/a"]
-    assert (below.turn, below.rights) == (None, "CC0")
+    assert (below.turn, below.metadata["rights"]) == (None, "CC0")
 
 
 @pytest.mark.parametrize("line", ["exclude = [1]", "pins = { 1 = 90 }", "transcript = 'a.md'"])

@@ -29,8 +29,8 @@ def build(tmp_path):
         found = follow(document, texts, lock.rows("d"), Unseen())
         if not accept:
             refuse_slips(lock, [found])
-        if (new := lock.text_with({"d": section(found.rows(()))})) is not None:
-            lock.path.write_text(new, encoding="utf-8")
+        if (new := lock.replacing({"d": section(found.rows())})) is not None:
+            lock.path.write_bytes(new)
         return Lock.read(lock.path).rows("d")
 
     return build
@@ -83,17 +83,17 @@ def test_a_deleted_scan_does_not_hand_its_number_to_the_next(build):
 
 @pytest.mark.parametrize("text", [PIN, '[documents.d.pins]\n"d.pdf#2" = 90'])
 def test_a_pdf_that_gained_a_page_is_noticed(build, text):
-    build([Scan("d.pdf", 5, "old")], text)
+    build([Scan("d.pdf", 5, "old", is_pdf=True)], text)
     with pytest.raises(EditorialError, match=r"d\.pdf#2 of 5 pages, and now lands"):
-        build([Scan("d.pdf", 6, "new")], text)
+        build([Scan("d.pdf", 6, "new", is_pdf=True)], text)
 
 
 def test_failed_and_withheld_scans_keep_their_entries(build):
-    before = build([Scan("d.pdf", 5, "old")])
-    assert build([Scan("d.pdf", 1, "broken", failed=True)]) == before
-    assert build([Scan("d.pdf", 5, "broken", failed=True)]) == before
+    before = build([Scan("d.pdf", 5, "old", is_pdf=True)])
+    assert build([Scan("d.pdf", 1, "broken", failed=True, is_pdf=True)]) == before
+    assert build([Scan("d.pdf", 5, "broken", failed=True, is_pdf=True)]) == before
     assert before[0] in build(
-        [Scan("d.pdf", 6, "new")], "documents.d = {publish = false, pins.2 = 90}"
+        [Scan("d.pdf", 6, "new", is_pdf=True)], "documents.d = {publish = false, pins.2 = 90}"
     )
 
 

@@ -101,7 +101,7 @@ def test_a_tiff_is_named_whole_by_page_or_by_the_jpeg_beside_it(tmp_path):
 
 def test_pins_into_a_failed_pdf_are_not_checked(tmp_path):
     text = '[documents.d.pins]\n40 = 90\n"1-999999999" = 180\n"d.pdf#7" = 0'
-    assert pins(one(tmp_path, text, [Scan("d.pdf", failed=True)])) == {1: 180}
+    assert pins(one(tmp_path, text, [Scan("d.pdf", failed=True, is_pdf=True)])) == {1: 180}
 
 
 @pytest.mark.parametrize(

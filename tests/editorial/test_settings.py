@@ -32,7 +32,9 @@ def test_a_base_url_ends_in_a_slash(tmp_path):
 
 @pytest.mark.parametrize("typed", ["1790", "1790-02-03"])
 def test_a_date_needs_no_quotes(tmp_path, typed):
-    assert resolved(tmp_path, f"[documents.brief]\ndate = {typed}")["brief"].date == typed
+    assert (
+        resolved(tmp_path, f"[documents.brief]\ndate = {typed}")["brief"].metadata["date"] == typed
+    )
 
 
 @pytest.mark.parametrize(

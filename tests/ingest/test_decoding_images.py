@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageCms, ImageOps, TiffImagePlugin
 
+from ingest.decode.colour import to_srgb
+from ingest.decode.decoding import decode
+from ingest.decode.header import ScanPage
+from ingest.decode.inspecting import read_header
 from ingest.errors import ScanError
-from ingest.scans.colour import to_srgb
-from ingest.scans.decoding import decode
-from ingest.scans.facts import ScanPage
-from ingest.scans.survey import survey
 from tests.ingest import profiles
 from tests.ingest.archives import difference, page, save
 
@@ -29,7 +29,7 @@ STORED_AS = {
 
 
 def shown(path, index=0, long_side=2400):
-    return Image.fromarray(decode(ScanPage(path, survey(path), index), long_side).pixels)
+    return Image.fromarray(decode(ScanPage(path, read_header(path), index), long_side).pixels)
 
 
 def centre(image):
@@ -164,13 +164,13 @@ def test_a_thumbnail_in_a_tiff_is_not_a_page(tmp_path, marked):
         for image, kind in parts:
             image.save(file, "TIFF", tiffinfo={254: kind})
             file.newFrame()
-    assert survey(path).pages == 1 + marked
+    assert read_header(path).pages == 1 + marked
     assert difference(shown(path, int(marked)), page(1 + marked)) < 1
 
 
 def test_a_camera_preview_is_not_a_page(tmp_path):
     path = save(tmp_path, "a.jpg", [page(1), page(2).resize((150, 200))], format="MPO")
-    assert survey(path).pages == 1
+    assert read_header(path).pages == 1
     assert difference(shown(path), page(1)) < 2
 
 
@@ -220,7 +220,7 @@ def test_a_truncated_tiff_does_not_pass_for_a_shorter_one(tmp_path, compression,
     path = save(tmp_path, "a.tif", [page(1), page(2), page(3)], compression=compression)
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
     with pytest.raises(ScanError, match="cut short"):
-        survey(path)
+        read_header(path)
 
 
 @pytest.mark.parametrize("mode", ["RGB", "CMYK"])
@@ -254,6 +254,6 @@ def claiming(path, width, height):
 
 
 def test_the_pixel_limit_is_ours_and_not_pillows(tmp_path):
-    assert survey(claiming(tmp_path / "map.png", 25_000, 20_000)).megapixels == 500
+    assert read_header(claiming(tmp_path / "map.png", 25_000, 20_000)).megapixels == 500
     with pytest.raises(ScanError, match="over the limit of 600 megapixels"):
-        survey(claiming(tmp_path / "bomb.png", 100_000, 100_000))
+        read_header(claiming(tmp_path / "bomb.png", 100_000, 100_000))

@@ -8,8 +8,8 @@ import pytest
 import tifffile
 from PIL import Image
 
+from ingest.decode.inspecting import read_header
 from ingest.errors import ScanError
-from ingest.scans.survey import survey
 from tests.ingest import profiles
 from tests.ingest.archives import difference, page, save
 from tests.ingest.test_decoding_images import STORED_AS, centre, shown
@@ -64,7 +64,7 @@ def test_the_levels_of_a_pyramid_are_not_pages(tmp_path):
     with tifffile.TiffWriter(tmp_path / "a.tif") as file:
         for factor in (1, 2, 4, 1):
             file.write(np.asarray(page().reduce(factor)), tile=(64, 64))
-    assert survey(tmp_path / "a.tif").directories == (0, 3)
+    assert read_header(tmp_path / "a.tif").directories == (0, 3)
 
 
 def test_a_fax_that_breaks_off_is_a_failure(tmp_path):

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from ingest.decode.decoding import decode
+from ingest.decode.header import ScanPage
+from ingest.decode.inspecting import read_header
 from ingest.errors import ScanError
-from ingest.scans.decoding import decode
-from ingest.scans.facts import ScanPage
-from ingest.scans.survey import survey
 from tests.ingest.archives import difference, needing, page
 from tests.ingest.pdfs import flate_object, jpeg_object, sheet, write_pdf
 
@@ -17,7 +17,7 @@ TYPE = "BT /Type 40 Tf 50 300 Td (Harbour dues) Tj ET"
 def picture(tmp_path):
     def decoded(*sheets, index=0):
         path = write_pdf(tmp_path / "a.pdf", sheets)
-        return decode(ScanPage(path, survey(path), index))
+        return decode(ScanPage(path, read_header(path), index))
 
     return decoded
 
@@ -104,7 +104,7 @@ def test_a_truncated_pdf_is_a_failure(tmp_path, share):
     path = write_pdf(tmp_path / "a.pdf", [sheet(jpeg_object(page(n))) for n in range(3)])
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
     with pytest.raises(ScanError, match="cut short"):
-        survey(path)
+        read_header(path)
 
 
 @pytest.mark.parametrize("content", [None, f"q 450 0 0 600 0 0 cm /Scan Do Q {TYPE}"])
@@ -119,13 +119,13 @@ def test_an_encrypted_pdf_says_so(tmp_path):
     keys = f"/O <{'ab' * 32}> /U <{'cd' * 32}>"
     trailer = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 {keys} >>"
     with pytest.raises(ScanError, match="encrypted"):
-        survey(write_pdf(tmp_path / "a.pdf", [sheet(content=TYPE)], trailer))
+        read_header(write_pdf(tmp_path / "a.pdf", [sheet(content=TYPE)], trailer))
 
 
 def test_the_page_limit_holds_from_both_sides(tmp_path):
-    assert survey(write_pdf(tmp_path / "a.pdf", [sheet(content=" ")] * 20_000)).pages == 20_000
+    assert read_header(write_pdf(tmp_path / "a.pdf", [sheet(content=" ")] * 20_000)).pages == 20_000
     with pytest.raises(ScanError, match="more than 20,000 pages"):
-        survey(write_pdf(tmp_path / "b.pdf", [sheet(content=" ")] * 20_001))
+        read_header(write_pdf(tmp_path / "b.pdf", [sheet(content=" ")] * 20_001))
 
 
 def test_an_image_past_the_pixel_limit_is_refused_unread(picture):

@@ -9,9 +9,9 @@ import pytest
 
 import ingest
 from ingest.pipeline.build import build
-from ingest.pipeline.options import Options
 from ingest.progress import silent
 from ingest.project import Project
+from ingest.run import Options
 from ingest.workers.job import Job
 from ingest.workers.pool import Pool, local_pool
 from tests.ingest.archives import (

@@ -6,12 +6,12 @@ import zipfile
 import pytest
 
 import ingest
+from ingest.decode.decoding import decode
+from ingest.decode.header import ScanPage
+from ingest.decode.inspecting import read_header
+from ingest.discover.selection import select
+from ingest.discover.walk import Listing
 from ingest.errors import ScanError
-from ingest.scans.decoding import decode
-from ingest.scans.facts import ScanPage
-from ingest.scans.selection import select
-from ingest.scans.survey import survey
-from ingest.scans.walk import Listing
 from tests.ingest.archives import page, save
 from tests.ingest.pdfs import jpeg_object, sheet, write_pdf
 
@@ -22,12 +22,13 @@ def pdf(tmp_path):
 
 
 def scans_among(folder, names, data=b"\xff\xd8\xff\xe0"):
+    names = [*names, "other/page.png"]
     for name in names:
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
-    selection = select(folder, Listing(dict.fromkeys(names)))
+    selection = select(folder, Listing(dict.fromkeys(names, (4, 0, 0, 0))))
     assert sorted(selection.scans + selection.others) == sorted(names)
-    return selection.scans
+    return selection.scans[:-1]
 
 
 def zipped(data):
@@ -88,7 +89,7 @@ def test_a_tar_is_not_what_its_first_name_spells(tmp_path, pdf):
 def test_a_container_named_as_a_pdf_fails(tmp_path, pdf, pack):
     (tmp_path / "a.pdf").write_bytes(pack(pdf))
     with pytest.raises(ScanError, match="not an image or PDF"):
-        survey(tmp_path / "a.pdf")
+        read_header(tmp_path / "a.pdf")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,10 @@ def test_a_container_named_as_a_pdf_fails(tmp_path, pdf, pack):
 )
 def test_a_pdf_with_junk_before_its_header_is_read(tmp_path, pdf, name, junk):
     assert scans_among(tmp_path, [name], junk + pdf) == [name]
-    assert decode(ScanPage(tmp_path / name, survey(tmp_path / name), 0)).full_size == (600, 800)
+    assert decode(ScanPage(tmp_path / name, read_header(tmp_path / name), 0)).full_size == (
+        600,
+        800,
+    )
 
 
 def test_the_report_names_copies_and_containers(tmp_path, pdf):

@@ -19,7 +19,7 @@ def test_tiles_are_upright_at_full_resolution_and_cached_like_any_derivative(tmp
             assert image.size == tile.size
             assert difference(image, upright.resize(tile.size, box=tile.box)) < 4, tile.path
 
-    (tmp_path / ".ingest/cache.log").unlink()
+    (tmp_path / ".ingest/cache.sqlite").unlink()
     assert ingest.build(tmp_path).summary.pages_encoded == 0
 
     configure(tmp_path, f"{TILED}[documents.reel]\nturn = 0")

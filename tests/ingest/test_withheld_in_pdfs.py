@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from ingest.decode.decoding import decode
+from ingest.decode.header import ScanPage
+from ingest.decode.inspecting import read_header
+from ingest.decode.jpeg import decode_jpeg
 from ingest.errors import ScanError
-from ingest.scans.decoding import decode
-from ingest.scans.facts import ScanPage
-from ingest.scans.jpeg import decode_jpeg
-from ingest.scans.survey import survey
 from tests.ingest.archives import difference, page
 from tests.ingest.pdfs import form, jpeg_object, sheet, stream, write_pdf
 
@@ -27,7 +27,7 @@ WHITEN = "<< /FunctionType 2 /Domain [0 1] /C0 [1] /C1 [1] /N 1 >>"
 
 
 def decoded(path, index=0):
-    return decode(ScanPage(path, survey(path), index))
+    return decode(ScanPage(path, read_header(path), index))
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ingest.scans.samples import Samples, flattened
+from ingest.decode.samples import Samples, flattened
 from orientation.views import as_grey
 
 RAMP = np.tile(np.linspace(0, 1, 256), (4, 1))

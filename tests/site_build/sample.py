@@ -4,8 +4,9 @@ import io
 
 import PIL.Image
 
-from site_build.catalogue import FORMAT, Catalogue, Document, Image, Page, Tiles
-from site_build.site import bundles
+from editorial.settings import METADATA
+from site_build.catalogue import About, Document, Image, Page, Tiles
+from site_build.site import Site
 from site_build.tiles import tile_plan
 
 SIZES = {"large": (900, 1200), "medium": (450, 600), "thumb": (150, 200)}
@@ -22,11 +23,26 @@ def page(number, slug=None, version="a", tiled=False, **fields):
 def document(name, pages=3, **fields):
     if isinstance(pages, int):
         pages = [page(number) for number in range(1, pages + 1)]
-    return Document(name, name, **{"title": name.title(), "pages": tuple(pages), **fields})
+    metadata = {field: fields.pop(field, "") for field in METADATA}
+    fields = {"title": name.title(), "pages": tuple(pages), "metadata": metadata, **fields}
+    return Document(name, name, **fields)
 
 
 def catalogue(*documents, **fields):
-    return Catalogue(FORMAT, **{"title": "Harbour Court", "documents": documents, **fields})
+    return About(**{"title": "Harbour Court", **fields}), documents
+
+
+def bundles(site, texts, templates):
+    """`texts` are by document id and page number."""
+    about, documents = site
+    loaded = {
+        each.id: (each, {number: text for (name, number), text in texts.items() if name == each.id})
+        for each in documents
+    }
+    made = Site(about, templates)
+    yield from made.shared_bundles([made.outline(*each) for each in loaded.values()], loaded.get)
+    for each in loaded.values():
+        yield from made.document_bundles(*each)
 
 
 def render(site, texts=None, templates=None, search=False):

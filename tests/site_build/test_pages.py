@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 from site_build.bundle import SiteError
 from site_build.catalogue import Image
-from site_build.site import bundles
 from site_build.theme import BUILT_IN
-from tests.site_build.sample import catalogue, document, page, render
+from tests.site_build.sample import bundles, catalogue, document, page, render
 
 BRIEF, LEDGER = document("brief"), document("box/ledger")
 SITE = catalogue(BRIEF, LEDGER, base_url="https://example.org/papers")
@@ -39,7 +38,7 @@ def test_an_edited_transcript_redoes_its_page_its_manifest_and_the_index():
 
 def test_a_new_turn_redoes_the_files_that_show_the_image_and_not_the_index():
     turned = replace(BRIEF, pages=(page(1), page(2, version="b"), page(3)))
-    assert redone(replace(SITE, documents=(turned, LEDGER))) == {
+    assert redone((SITE[0], (turned, LEDGER))) == {
         "documents/brief/0002.html",
         "documents/brief/index.html",
         "iiif/brief/manifest.json",
@@ -47,8 +46,8 @@ def test_a_new_turn_redoes_the_files_that_show_the_image_and_not_the_index():
 
 
 def test_a_new_description_redoes_no_reading_page():
-    described = replace(BRIEF, description="For the defence")
-    assert redone(replace(SITE, documents=(described, LEDGER))) == {
+    described = replace(BRIEF, metadata=BRIEF.metadata | {"description": "For the defence"})
+    assert redone((SITE[0], (described, LEDGER))) == {
         "documents/brief/index.html",
         "iiif/brief/manifest.json",
         "index",
@@ -87,16 +86,16 @@ def test_finding_that_nothing_changed_needs_no_template_engine():
     script = """
 import sys
 import site_build.transcripts
-from site_build.catalogue import Catalogue
-from site_build.site import bundles
-assert list(bundles(Catalogue(1, "Papers", ()), {}, None))
+from site_build.catalogue import About
+from site_build.site import Site
+assert list(Site(About("Papers"), None).shared_bundles([], dict))
 assert not {"jinja2", "mammoth", "markdown_it"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_every_link_is_relative_and_leads_to_a_file():
-    files = render(replace(SITE, base_url=""), TEXTS)
+    files = render(catalogue(BRIEF, LEDGER), TEXTS)
     assert ".nojekyll" in files
     assert not any(path.startswith("iiif/") for path in files)
     for path in [path for path in files if path.endswith(".html")]:
@@ -186,7 +185,7 @@ def test_every_language_has_every_word():
     languages = tomllib.loads((BUILT_IN / "words.toml").read_text("utf-8"))
     for words in languages.values():
         assert words.keys() == languages["en"].keys()
-    assert b"Seite 1" in render(replace(SITE, language="de-AT"))["documents/brief/0001.html"]
+    assert b"Seite 1" in render(catalogue(BRIEF, language="de-AT"))["documents/brief/0001.html"]
 
 
 def test_the_search_index_is_the_same_every_time():

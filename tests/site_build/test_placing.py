@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import editorial
-from ingest.pipeline.placing import place
+from ingest.texts.placing import place
 from site_build.transcripts import Section, Transcript
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.scans.formats import SCAN_SUFFIXES
+from ingest.decode.formats import SCAN_SUFFIXES
 from site_build.transcripts import ScanNames, Transcript, TranscriptError, read_transcript
 
 

@@ -9,8 +9,8 @@ import pytest
 
 import editorial
 import ingest
-from ingest.pipeline.placing import place
-from ingest.scans.formats import SCAN_SUFFIXES
+from ingest.decode.formats import SCAN_SUFFIXES
+from ingest.texts.placing import place
 from site_build.transcripts import ScanNames, read_transcript
 from tests.ingest.archives import blank, configure, contents, save
 

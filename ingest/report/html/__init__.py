@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,14 @@ from site_build.bundle import Bundle
 HOME = Path(__file__).parent
 
 # Items on one HTML page, so that it opens at once however large the archive is.
-_PER_PAGE = {"sheet": 200, "dropped": 100, "failures": 200, "notes": 200, "documents": 500}
-_PER_PAGE["changes"] = 200
+_PER_PAGE = {
+    "sheet": 200,
+    "dropped": 100,
+    "failures": 200,
+    "notes": 200,
+    "changes": 200,
+    "documents": 500,
+}
 _CARDS_PER_PAGE = 25
 _SAMPLES = 6
 
@@ -43,32 +49,35 @@ class Part:
     place: int
 
 
-def bundles(report: Report, images: str, *, live: bool = False) -> Iterator[Bundle]:
+def lists(report: Report, images: str, *, live: bool = False) -> Iterator[Bundle]:
     """`images` is the output folder's URL from report/. `live` adds the controls of review."""
-    theme = [*sorted(HOME.glob("*.py")), *sorted(HOME.glob("templates/*.html"))]
-    common = {"images": images, "live": live, "theme": [digest(f.read_bytes()) for f in theme]}
-
-    def bundle(name: str, template: str, **context: object) -> Bundle:
-        context |= common
-        return Bundle(name, fingerprint(context), partial(_render, name, template, context))
-
     for asset in sorted(HOME.glob("assets/*.*")):
         if live or not asset.name.startswith("review"):
             yield _asset(asset)
+    page, first_parts = partial(_page, images=images, live=live), {}
+    for kind, items in _lists(report, leaves(report)).items():
+        first_parts[kind], *rest = _parts(kind, items, "index.html", kind)
+        yield from (page(part.files[part.place], "list.html", part=part) for part in rest)
+    yield page("index.html", "index.html", parts=first_parts)
 
-    documents = leaves(report)
-    first_parts = []
-    for kind, items in _lists(report, documents).items():
-        first, *rest = _parts(kind, items, "index.html", kind)
-        first_parts.append(first)
-        for part in rest:
-            yield bundle(part.files[part.place], "list.html", part=part)
-    yield bundle("index.html", "index.html", parts={part.kind: part for part in first_parts})
 
+def sheets(report: Report, images: str, *, live: bool = False) -> Iterator[Bundle]:
+    """The contact sheets, each of which depends on its own document alone."""
+    page, documents = partial(_page, images=images, live=live), leaves(report)
     for document in report.documents:
         stem = _sheet_stem(document.id)
         for part in _parts("sheet", documents[document.id], f"{stem}-1.html", stem):
-            yield bundle(part.files[part.place], "sheet.html", document=document, part=part)
+            yield page(part.files[part.place], "sheet.html", document=document, part=part)
+
+
+def _page(name: str, template: str, **context: object) -> Bundle:
+    return Bundle(name, fingerprint(_theme(), context), partial(_render, name, template, context))
+
+
+@cache
+def _theme() -> list[str]:
+    files = [*sorted(HOME.glob("*.py")), *sorted(HOME.glob("templates/*.html"))]
+    return [digest(file.read_bytes()) for file in files]
 
 
 def _lists(report: Report, documents: dict[str, list[Leaf]]) -> dict[str, Sequence[object]]:

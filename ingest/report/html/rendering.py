@@ -5,7 +5,8 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from editorial import pin_line, quoted, table_header
-from ingest.report.terminal import counted, described
+from ingest.report.terminal import described
+from ingest.wording import counted
 from orientation.reading import TURNS
 
 

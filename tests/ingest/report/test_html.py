@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from ingest.report.html import bundles
+from ingest.report.html import lists, sheets
 from ingest.report.html.leaves import Leaf
 from ingest.report.model import DocumentReport, Failure, Note, PageReport, Report, Summary
 from orientation.reading import TURNS, Patch, Reading
@@ -29,6 +29,10 @@ def report_of(*pages, over=False, **others):
     names = dict.fromkeys(page.document for page in pages)
     documents = tuple(DocumentReport(name, "", 0, vote.counts, (vote,), over) for name in names)
     return Report(documents, pages, **others)
+
+
+def bundles(report, images, **options):
+    return [*lists(report, images, **options), *sheets(report, images, **options)]
 
 
 def files(report):

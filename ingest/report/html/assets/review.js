@@ -1,15 +1,15 @@
-// Connects the report's keys, links and forms to the desk and the server.
+// Connects the report's keys, links and forms to the dialog and the server.
 import { ask, edit, inTurn, refresh, say } from "./review-api.js";
-import { KEYS, desk, hasEdited, open, undo } from "./review-desk.js";
+import { KEYS, dialog, hasEdited, open, undo } from "./review-dialog.js";
 
-const catchUp = () => refresh(() => desk.open);
+const catchUp = () => refresh(() => dialog.open);
 
 function press(key) {
   inTurn(async () => {
     if (key === "u") {
       await undo();
       await catchUp();
-    } else if (desk.open) {
+    } else if (dialog.open) {
       await KEYS[key]();
     }
   });
@@ -21,10 +21,10 @@ addEventListener("keydown", (event) => {
   if (event.target.id === "note" && key !== "enter") {
     if (key !== "escape") return;
     event.preventDefault();
-    return desk.focus();
+    return dialog.focus();
   }
   if (key === "enter" && event.target.matches("button, a") && !event.repeat) return;
-  if (key !== "u" && !(desk.open && key in KEYS)) return;
+  if (key !== "u" && !(dialog.open && key in KEYS)) return;
   event.preventDefault();
   if (key === "n") KEYS.n(); // At once, or the first letters of the note would act as keys.
   else if (!event.repeat) press(key);
@@ -36,7 +36,7 @@ addEventListener("click", (event) => {
   event.preventDefault();
   if (!control.dataset.key) return inTurn(() => open(control.dataset));
   press(control.dataset.key);
-  if (desk.open) desk.focus();
+  if (dialog.open) dialog.focus();
 });
 
 addEventListener("submit", (event) => {
@@ -52,7 +52,7 @@ addEventListener("input", ({ target }) => {
   target.closest(".cut")?.style.setProperty("--gutter", `${target.value}%`);
 });
 
-desk.addEventListener("close", () => hasEdited && inTurn(catchUp));
+dialog.addEventListener("close", () => hasEdited && inTurn(catchUp));
 
 inTurn(async () => {
   const state = await ask("state");

@@ -1,0 +1,184 @@
+"""Decodes one page of a PDF, at the resolution of the scan that it holds."""
+
+import atexit
+import ctypes
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from ingest.affine import UNDO_TURN, Affine, Box
+from ingest.decode import formats, pdf_image, pdf_overlays
+from ingest.decode.header import ScanPage
+from ingest.decode.pdf_file import open_pdf
+from ingest.decode.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
+from ingest.decode.resampling import Pixels, Size, fitted
+
+_FIRST_LOOK_DPI, _FIRST_LOOK_SIDES = 75, (800, 2000)
+_DRAWN_DPI, _DRAWN_SIDES = 300, (2400, 10_000)
+"""For type and line art, which have no resolution of their own."""
+_STAMPED_SIDE = 1600
+"""The least long side for a scan with type on top of it, such as a library's stamp."""
+
+_MOST_OF_A_PAGE = 0.5
+
+_LEVELS_IN_REVISION_1 = 15
+"""Revision 1 saw nothing inside this many forms, so its images of such pages may be wrong."""
+
+_PAGES_PER_OPENING = 100
+"""PDFium keeps every stream that it has read until the file is closed."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Placed:
+    image: pdfium.PdfImage
+    size: Size
+    to_page: Affine
+    """From the image's unit square, y down, to the unit square of the page as shown."""
+
+    @property
+    def share(self) -> float:
+        return abs(self.to_page.a * self.to_page.e - self.to_page.b * self.to_page.d)
+
+    def density(self, page: tuple[float, float]) -> float:
+        """Pixels to a point, along the image's finer axis."""
+        a, b, _, d, e, _ = self.to_page.then(Affine.scaling(*page))
+        return max(self.size[0] / math.hypot(a, d), self.size[1] / math.hypot(b, e))
+
+
+@lru_cache(maxsize=1)
+def _document(path: Path, digest: str, stretch: int) -> pdfium.PdfDocument:
+    document = open_pdf(path)
+    document.init_forms()
+    return document
+
+
+atexit.register(_document.cache_clear)
+
+
+def decode_pdf(scan: ScanPage, long_side: int | None) -> Picture:
+    page = _document(scan.path, scan.header.digest, scan.index // _PAGES_PER_OPENING)[scan.index]
+    try:
+        return _decode(page, scan, long_side)
+    finally:
+        page.close()
+
+
+def _decode(page: pdfium.PdfPage, scan: ScanPage, long_side: int | None) -> Picture:
+    points, rotation = page.get_size(), page.get_rotation()
+    left, bottom, right, top = page.get_bbox()
+    to_points = UNDO_TURN[rotation].then(Affine(right - left, 0, left, 0, bottom - top, top))
+    items = pdf_overlays.objects(page)
+    redactions = pdf_overlays.redactions(page, scan.index)
+    images, drawn = _contents(items, to_points.inverse())
+    drawn |= raw.FPDFPage_GetAnnotCount(page) > 0
+    full = _full_size(points, images, drawn, scan.header.plain_images)
+    size = fitted(*full, long_side)
+    alone = scan.header.plain_images and len(images) == 1 and not drawn
+    in_doubt = alone and (not scan.header.plain_drawing or _in_a_layer(images[0].image))
+    pixels = _as_stored(images[0], size) if alone and not in_doubt else None
+    if pixels is None:
+        formats.check_size(*size)
+        pixels = _rendered(page, size)
+        for placed in images:
+            if placed.share >= _MOST_OF_A_PAGE:
+                pdf_image.check_drawn(placed.image, page_is_white=bool(pixels.min() == 255))
+        for box in redactions:
+            _black_out(pixels, to_points.inverse().box(*box))
+    main = max(images, key=lambda placed: (round(placed.share, 1), placed.size), default=None)
+    to_scan = to_points
+    if main and main.share >= _MOST_OF_A_PAGE:
+        to_scan = main.to_page.inverse().then(Affine.scaling(*main.size))
+    first_look = _clamped(max(points) * _FIRST_LOOK_DPI / 72, _FIRST_LOOK_SIDES)
+    revised = in_doubt or redactions or any(item.level >= _LEVELS_IN_REVISION_1 for item in items)
+    tag = f"/Rotate {rotation}" if rotation else ""
+    return Picture(pixels, full, to_scan, tag, first_look, revision=2 if revised else 1)
+
+
+def _contents(items: list[pdfium.PdfObject], from_points: Affine) -> tuple[list[_Placed], bool]:
+    """The images among a page's objects, and whether any of the others can be seen."""
+    images, drawn = [], False
+    for item in items:
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            formats.check_size(*item.get_px_size())
+            to_page, holder = Affine(1, 0, 0, 0, -1, 1), item
+            while holder is not None:
+                a, d, b, e, c, f = holder.get_matrix().get()
+                to_page, holder = to_page.then(Affine(a, b, c, d, e, f)), holder.container
+            placed = _Placed(item, item.get_px_size(), to_page.then(from_points))
+            if placed.share > 0:
+                images.append(placed)
+        elif item.type == raw.FPDF_PAGEOBJ_TEXT:
+            drawn |= raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        elif item.type != raw.FPDF_PAGEOBJ_FORM:
+            drawn = True
+    return images, drawn
+
+
+def _full_size(
+    points: tuple[float, float], images: list[_Placed], drawn: bool, plain: bool
+) -> Size:
+    longest = max(points)
+    side = _clamped(longest * _DRAWN_DPI / 72, _DRAWN_SIDES)
+    scans = [placed for placed in images if placed.share >= 0.01] or images
+    if scans and (not drawn or sum(placed.share for placed in scans) >= _MOST_OF_A_PAGE):
+        own = round(longest * max(placed.density(points) for placed in scans))
+        # Layered scans keep the text's sharpness in a mask, whose size PDFium does not show.
+        is_layered = not plain and sum(placed.share for placed in scans) > 1.5
+        side = max(own, side if is_layered else _STAMPED_SIDE if drawn else 0)
+    return max(1, round(points[0] * side / longest)), max(1, round(points[1] * side / longest))
+
+
+def _clamped(side: float, limits: tuple[int, int]) -> int:
+    return min(max(round(side), limits[0]), limits[1])
+
+
+def _in_a_layer(image: pdfium.PdfImage) -> bool:
+    """Only the renderer knows whether a layer is on."""
+    for index in range(raw.FPDFPageObj_CountMarks(image)):
+        name, length = (raw.FPDF_WCHAR * 3)(), ctypes.c_ulong()
+        mark = raw.FPDFPageObj_GetMark(image, index)
+        raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), length)
+        if bytes(name).decode("utf-16-le") == "OC\0":
+            return True
+    return False
+
+
+def _as_stored(placed: _Placed, size: Size) -> Pixels | None:
+    """The page's one image, if it fills the page squarely: several times quicker than rendering."""
+    image, from_page = placed.image, placed.to_page.inverse()
+    tolerance = 1 / max(size)
+    squarely = (
+        orientation
+        for orientation in ORIENTATIONS
+        if np.allclose(from_page, undo_orientation(orientation), rtol=0, atol=tolerance)
+    )
+    orientation = next(squarely, None)
+    clipped = raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(image)) > 0
+    if not orientation or clipped or image.level or raw.FPDFPageObj_HasTransparency(image):
+        return None
+    pixels = pdf_image.extracted(image, oriented_size(size, orientation))
+    return None if pixels is None else oriented(pixels, orientation)
+
+
+def _rendered(page: pdfium.PdfPage, size: Size) -> Pixels:
+    # `PdfPage.render` rounds a size up, which would resample a scan that is wanted pixel for pixel.
+    bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR, rev_byteorder=True)
+    bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+    placement = (bitmap, page, 0, 0, *size, 0, raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER)
+    raw.FPDF_RenderPageBitmap(*placement)
+    if page.formenv:
+        raw.FPDF_FFLDraw(page.formenv, *placement)
+    pixels: Pixels = bitmap.to_numpy()
+    is_grey = all(np.array_equal(pixels[..., 0], pixels[..., other]) for other in (1, 2))
+    return (pixels[..., 0] if is_grey else pixels).copy()
+
+
+def _black_out(pixels: Pixels, box: Box) -> None:
+    """Cover every pixel that `box`, a part of the unit square, touches."""
+    left, top, right, bottom = np.clip(box, 0, 1) * (pixels.shape[1::-1] * 2)
+    pixels[math.floor(top) : math.ceil(bottom), math.floor(left) : math.ceil(right)] = 0

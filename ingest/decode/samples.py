@@ -1,0 +1,62 @@
+"""Turns samples of any depth and colour model into 8-bit grey or RGB on white."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ingest.decode import colour
+from ingest.decode.resampling import Pixels
+from orientation.depth import scaled, white_of
+
+Model = Literal["L", "RGB", "CMYK", "LAB"]
+Alpha = Literal["straight", "premultiplied"]
+
+_CHANNELS: dict[Model, int] = {"L": 1, "RGB": 3, "CMYK": 4, "LAB": 3}
+
+
+@dataclass(frozen=True, slots=True)
+class Samples:
+    values: NDArray[Any]
+    """(height, width, channels). Alpha follows the colours; further channels are ignored."""
+    model: Model
+    alpha: Alpha | None = None
+    declared_white: int | None = None
+    """The largest value that the file says it can hold, if it says."""
+    white_is_zero: bool = False
+
+    @classmethod
+    def by_channels(cls, values: NDArray[Any], declared_white: int | None = None) -> "Samples":
+        """Grey or RGB, with alpha if there is a channel to spare."""
+        values = np.atleast_3d(values)
+        channels = values.shape[2]
+        alpha: Alpha | None = "straight" if channels in (2, 4) else None
+        return cls(values, "L" if channels < 3 else "RGB", alpha, declared_white)
+
+
+def flattened(samples: Samples, profile: bytes | None = None) -> Pixels:
+    """Only a CMYK profile is applied here; others are cheaper to apply to the reduced picture."""
+    count = _CHANNELS[samples.model]
+    values = samples.values[..., 0] if count == 1 else samples.values[..., :count]
+    white = white_of(values, samples.declared_white)
+    if samples.model == "LAB":  # Its a and b are signed, so keep their bits as they are.
+        pixels: Pixels = (values >> 8 * (values.itemsize - 1)).astype(np.uint8)
+    else:
+        pixels = scaled(values, white)
+    if samples.white_is_zero:
+        pixels = 255 - pixels
+    if samples.model in ("CMYK", "LAB"):
+        image = Image.frombytes(samples.model, pixels.shape[1::-1], pixels.tobytes())
+        pixels = np.asarray(colour.in_rgb(image, profile))
+    if samples.alpha is None:
+        return pixels
+    opacity = samples.values[..., count]
+    cover = scaled(opacity, white if opacity.max() <= white else white_of(opacity))
+    if pixels.ndim == 3:
+        cover = cast(Pixels, cv2.merge([cover] * 3))
+    if samples.alpha == "straight":
+        pixels = cast(Pixels, cv2.multiply(pixels, cover, scale=1 / 255))
+    return cast(Pixels, cv2.add(pixels, 255 - cover))

@@ -1,0 +1,134 @@
+"""Finds and decodes the pages of a TIFF. Pillow refuses or scrambles too many kinds of master."""
+
+import mmap
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import imagecodecs
+import numpy as np
+from numpy.typing import NDArray
+from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffPage
+
+from ingest.decode import colour, formats
+from ingest.decode.header import ScanPage
+from ingest.decode.picture import Picture, oriented, picture_of, valid_orientation
+from ingest.decode.resampling import Pixels, Size, resized
+from ingest.decode.samples import Alpha, Model, Samples, flattened
+from ingest.errors import CUT_SHORT, ScanError
+
+_LARGEST_THUMBNAIL = 256
+
+_MODELS: dict[int, Model] = {
+    PHOTOMETRIC.MINISWHITE: "L",
+    PHOTOMETRIC.MINISBLACK: "L",
+    PHOTOMETRIC.RGB: "RGB",
+    PHOTOMETRIC.SEPARATED: "CMYK",
+    PHOTOMETRIC.CIELAB: "LAB",
+}
+_ALPHAS: dict[int, Alpha] = {
+    EXTRASAMPLE.ASSOCALPHA: "premultiplied",
+    EXTRASAMPLE.UNASSALPHA: "straight",
+}
+_FAX = (COMPRESSION.CCITTRLE, COMPRESSION.CCITTFAX3, COMPRESSION.CCITTFAX4)
+
+
+def tiff_pages(path: Path) -> dict[int, Size]:
+    """The size of each directory that is a page, and not a thumbnail, mask or pyramid level."""
+    sizes, pages = {}, {}
+    with TiffFile(path) as file:
+        for number, directory in enumerate(_directories(file)):
+            formats.check_pages(number + 1)
+            size = sizes[number] = directory.imagewidth, directory.imagelength
+            before = sizes.get(number - 1, (0, 0))
+            is_level = directory.is_tiled and all(
+                abs(whole / 2 - side) < 1 for whole, side in zip(before, size, strict=True)
+            )
+            is_mask = directory.is_mask or directory.photometric == PHOTOMETRIC.MASK
+            if not (directory.is_reduced or is_mask or is_level):
+                pages[number] = size
+    if len(pages) == 2:
+        small, large = sorted(pages, key=lambda number: pages[number])
+        if _is_thumbnail_of(pages[small], pages[large]):
+            del pages[small]
+    return pages or {0: sizes[0]}
+
+
+def _directories(file: TiffFile) -> Iterator[TiffPage]:
+    """tifffile only logs where a file breaks off, which would pass for one with fewer pages."""
+    for page in file.pages:
+        directory = page.aspage()
+        parts = zip(directory.dataoffsets, directory.databytecounts, strict=False)
+        if max((start + count for start, count in parts), default=np.inf) > file.filehandle.size:
+            raise ScanError(CUT_SHORT)
+        yield directory
+    if not file.pages or _next_offset(file, file.pages[-1].offset) >= file.filehandle.size - 8:
+        raise ScanError(CUT_SHORT)
+
+
+def _next_offset(file: TiffFile, directory: int) -> int:
+    layout, handle = file.tiff, file.filehandle
+    handle.seek(directory)
+    [tags] = struct.unpack(layout.tagnoformat, handle.read(layout.tagnosize))
+    handle.seek(tags * layout.tagsize, 1)
+    return int(struct.unpack(layout.offsetformat, handle.read(layout.offsetsize))[0])
+
+
+def _is_thumbnail_of(small: Size, large: Size) -> bool:
+    """Some scanners add a thumbnail without marking it as one."""
+    same_shape = abs(small[0] * large[1] / large[0] - small[1]) <= 1.5
+    return same_shape and max(small) <= min(_LARGEST_THUMBNAIL, max(large) / 4)
+
+
+def decode_tiff(scan: ScanPage, long_side: int | None) -> Picture:
+    number = scan.header.directories[scan.index]
+    with scan.path.open("rb") as handle, TiffFile(handle) as file:
+        page = file.pages[number].aspage()
+        data = mmap.mmap(handle.fileno(), 0, access=mmap.ACCESS_READ)
+        orientation = valid_orientation(page.tags.valueof("Orientation"))
+
+        def pixels(size: Size) -> Pixels:
+            full = flattened(_samples(page, data, number, orientation), page.iccprofile)
+            # Never a view of the file, which may change.
+            return colour.to_srgb(np.require(resized(full, size), None, "W"), page.iccprofile)
+
+        stored = page.imagewidth, page.imagelength
+        has_both = "XResolution" in page.tags and "YResolution" in page.tags
+        return picture_of(
+            stored, page.resolution if has_both else None, orientation, long_side, pixels
+        )
+
+
+def _samples(page: TiffPage, data: mmap.mmap, number: int, orientation: int) -> Samples:
+    model = _MODELS.get(page.photometric)
+    if page.photometric == PHOTOMETRIC.YCBCR and page.compression == COMPRESSION.JPEG:
+        model = "RGB"
+    alpha = _ALPHAS.get(page.extrasamples[0]) if page.extrasamples else None
+    if page.photometric == PHOTOMETRIC.PALETTE and page.colormap is not None:
+        values = _values(page, data, number)
+        palette = page.colormap.T >> (8 if page.colormap.max() > 255 else 0)
+        colours = palette.astype(np.uint8).take(values[..., 0], axis=0)
+        return Samples(np.dstack([colours, values[..., 1]]) if alpha else colours, "RGB", alpha)
+    if model is None or page.compression == COMPRESSION.OJPEG:
+        # libtiff can render the remaining kinds. It applies the mirror of an orientation tag.
+        rendered = imagecodecs.tiff_decode(data, number, asrgb=True)
+        return Samples(oriented(rendered, (orientation - 1) % 4 + 1), "RGB", "premultiplied")
+    white = 2 ** int(np.max(page.bitspersample)) - 1
+    if white == 65535 and (stated := int(np.max(page.tags.valueof("MaxSampleValue", 0)))):
+        white = stated if stated in (1023, 4095, 16383) else white
+    inverted = page.photometric == PHOTOMETRIC.MINISWHITE
+    return Samples(_values(page, data, number), model, alpha, white, inverted)
+
+
+def _values(page: TiffPage, data: mmap.mmap, number: int) -> NDArray[Any]:
+    """(height, width, channels)."""
+    if page.is_final and page.bitspersample == 8:  # The pixels lie in the file in order.
+        values = np.frombuffer(data, np.uint8, page.size, page.dataoffsets[0])
+    elif page.compression in _FAX or (page.compression, page.bitspersample) == (COMPRESSION.LZW, 8):
+        # libtiff is quicker at LZW, and notices where a fax breaks off.
+        values = imagecodecs.tiff_decode(data, number)
+    else:
+        values = page.asarray(maxworkers=1)
+    planes = values.reshape(page.shaped)[:, 0]
+    return planes[0] if len(planes) == 1 else np.moveaxis(planes[..., 0], 0, -1)

@@ -1,0 +1,75 @@
+"""What is done to a page's pixels, and how they are encoded. Standard library only.
+
+A derivative's cache key and its JPEG comment are both spelt from these two records, field by field.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from orientation.reading import Turn
+from site_build.catalogue import Half
+
+REVISION = 1
+"""Raise it when the same pixels and settings would be encoded differently."""
+
+GEOMETRY_REVISION = 1
+"""Raise it when tilts, gutters or blank pages would be found differently."""
+
+REVISIONS = f"encoding={REVISION} geometry={GEOMETRY_REVISION}"
+
+Span = tuple[float, float]
+"""From where to where across the upright page, in widths."""
+
+
+@dataclass(frozen=True, slots=True)
+class Treatment:
+    """In the order of applying. `shaping.measured` replaces what a worker has yet to find."""
+
+    turn: Turn = 0
+    half: Half | None = None
+    cut: Span | float | Literal["find"] | None = None
+    """The gutter's place as an editor pinned it or, once measured, the span of the `half`."""
+    skew: float | Literal["find"] = 0
+    """The tilt to take out, in degrees."""
+
+    def __str__(self) -> str:
+        """The turn, and whatever else is not at its default."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        return " ".join(
+            f"{each.name}={spelt(value)}"
+            for each, value in values
+            if each.name == "turn" or value != each.default
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    sizes: dict[str, int]
+    """Long sides by name, from the largest down."""
+    quality: int
+    decode_side: int
+    tiles: bool
+    drop_blank: bool
+    """With `tiles`, it decides which images there are, and changes none of them."""
+
+    def __str__(self) -> str:
+        return " ".join(f"{each.name}={spelt(getattr(self, each.name))}" for each in fields(self))
+
+    def comment(self, scan: str, index: int, decoding: int, treatment: Treatment) -> str:
+        """`scan` is the file's hash, and `decoding` the revision of the page's `Picture`."""
+        recipe = f"v{decoding}.{REVISION}/{self.decode_side}/{spelt(self.sizes)}/q{self.quality}"
+        turn, *others = str(treatment).split()
+        words = f"archive-ingest scan={scan} page={index + 1} {turn} recipe={recipe}"
+        return " ".join([words, *others])
+
+
+def spelt(value: object) -> str:
+    """Without spaces, so that a key can be split into its parts again."""
+    match value:
+        case float():
+            return f"{value:g}"
+        case tuple():
+            return "-".join(map(spelt, value))
+        case dict():
+            return ",".join(map(spelt, value.values()))
+    return str(value).lower()

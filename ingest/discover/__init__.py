@@ -1,0 +1,1 @@
+"""Which files are pages, what their headers say, and which documents they form."""

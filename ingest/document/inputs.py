@@ -1,0 +1,49 @@
+"""Everything that a document is built from. While all of it stays, the document is skipped."""
+
+import os
+from pathlib import Path
+
+import editorial
+import ingest
+from ingest.discover.archive import Archive
+from ingest.files import Signature, digest, fingerprint, signature
+from ingest.run import Run
+from ingest.state.results import Inputs
+from ingest.texts.finding import TranscriptFile
+
+SCANS, LOCK = "the scans", "editorial.lock"
+
+_PACKAGES = ("editorial", "ingest", "orientation", "site_build")
+
+
+def shared_inputs(run: Run, model_id: str, theme: str) -> Inputs:
+    return {
+        "[build]": fingerprint(run.settings.build),
+        "[site]": fingerprint(run.settings.site, run.outputs.site_url),
+        "the templates": theme,
+        "the model": model_id,
+        "the program": fingerprint(_code()),
+    }
+
+
+def own_inputs(
+    run: Run, archive: Archive, name: str, said: editorial.Instructions, texts: list[TranscriptFile]
+) -> Inputs:
+    rows = run.lock.sections.get(name, "")
+    # An editor's comment can confirm a pin for a rescan.
+    comments = run.settings.source.text if '"rescanned"' in rows else ""
+    return {
+        SCANS: archive.keys_of_scans[name],
+        "the transcripts": archive.listing.key([file.signature for file in texts], texts),
+        "the settings or pins": fingerprint(said, comments),
+        LOCK: digest(rows.encode()),
+    }
+
+
+def _code() -> list[Signature | None]:
+    found = []
+    for package in _PACKAGES:
+        for parent, folders, names in os.walk(Path(ingest.__file__).parent.with_name(package)):
+            folders[:] = sorted(name for name in folders if name != "__pycache__")
+            found += [signature(f"{parent}/{name}") for name in sorted(names)]
+    return found

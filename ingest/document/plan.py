@@ -1,0 +1,133 @@
+"""The second stage: everything that can be known, and can be wrong, before anything is written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import editorial
+import orientation
+from ingest.discover.archive import Archive
+from ingest.discover.headers import Unreadable
+from ingest.discover.selection import LOOSE
+from ingest.document.guard import Guard
+from ingest.document.inputs import own_inputs, shared_inputs
+from ingest.document.page import Page, pages_of
+from ingest.document.removals import check_removals
+from ingest.errors import ScanError
+from ingest.files import fingerprint
+from ingest.publish.ownership import CATALOGUE
+from ingest.report.model import Failure, Note
+from ingest.run import Run
+from ingest.state.history import Pages
+from ingest.state.results import DocumentResult, Inputs
+from ingest.texts.finding import Transcripts, find_transcripts
+from ingest.texts.gathering import Texts, gather_texts
+from ingest.workers.page_task import PageJobs, Reader
+from site_build.catalogue import About
+from site_build.site import Site
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentPlan:
+    id: str
+    inputs: Inputs
+    publish: bool
+    title: str
+    metadata: dict[str, str]
+    reading: editorial.Direction
+    pages: tuple[Page, ...]
+    """In number order, without the excluded ones."""
+    texts: str
+    """The name under which the store has their HTML, by page number."""
+    notes: tuple[Note, ...]
+    failures: tuple[Failure, ...]
+    """Of its transcripts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    archive: Archive
+    transcripts: Transcripts
+    site: Site
+    inputs: Inputs
+    """Those that all documents share."""
+    unchanged: dict[str, DocumentResult]
+    changed: list[DocumentPlan]
+    before: Pages
+    """What the site showed of the documents that have changed or gone."""
+    guard: Guard
+
+    def pages(self) -> Iterator[Page]:
+        return (page for document in self.changed for page in document.pages)
+
+    def errors(self) -> dict[Page, ScanError]:
+        """Of the pages whose scan cannot even be counted."""
+        headers = ((page, self.archive.headers[page.scan.source]) for page in self.pages())
+        return {page: header.error for page, header in headers if isinstance(header, Unreadable)}
+
+
+def make_plan(run: Run, archive: Archive) -> Plan:
+    project, settings = run.project, run.settings
+    beside_scans = (project.raw / source for source in archive.files.others if "/" not in source)
+    editorial.check_settings(settings, run.lock, beside_scans)
+    if not run.options.accept_removal:
+        check_removals(run, archive)
+    instructions = editorial.instructions(settings, archive)
+    transcripts = find_transcripts(project, archive, instructions)
+    site, model_id = _site(run), orientation.model_id(project.refitted_model)
+    shared = shared_inputs(run, model_id, site.key)
+
+    unchanged, changed = {}, {}
+    for name in archive:
+        inputs = own_inputs(run, archive, name, instructions[name], transcripts[name]) | shared
+        last = run.last_results.get(name)
+        if (
+            last
+            and last.inputs == inputs
+            and not last.report.failures
+            and run.outputs.has(last.files)
+        ):
+            unchanged[name] = last
+        else:
+            changed[name] = inputs
+    if changed:
+        site.check()
+        for path in (CATALOGUE, "index.html") if settings.site.html else (CATALOGUE,):
+            run.outputs.site.check_free(path)
+
+    before = run.history.pages(run.history.listings.keys() - unchanged.keys())
+    guard, plans = Guard(run, archive, before, changed), []
+    for name in changed:
+        document = instructions[name].applied(settings, name, archive[name])
+        reader = Reader(settings.build.profile, document.writing, project.refitted_model, model_id)
+        jobs = PageJobs(project.raw, reader, settings.build.timeout)
+        texts = gather_texts(run, document, transcripts[name])
+        pages = pages_of(guard.follow(document, texts, jobs), settings, jobs)
+        plans.append(_document_plan(run, document, changed[name], pages, texts))
+    guard.check()
+    return Plan(archive, transcripts, site, shared, unchanged, plans, before, guard)
+
+
+def _document_plan(
+    run: Run, document: editorial.Document, inputs: Inputs, pages: tuple[Page, ...], texts: Texts
+) -> DocumentPlan:
+    stored = fingerprint(texts.html)
+    run.store.put("texts", stored, texts.html)  # A first build could not hold them all.
+    return DocumentPlan(
+        id=document.id,
+        inputs=inputs,
+        publish=document.publish,
+        title=document.title or ("Loose pages" if document.id == LOOSE else document.id),
+        metadata=document.metadata,
+        reading=document.reading,
+        pages=pages,
+        texts=stored,
+        notes=tuple(texts.notes),
+        failures=tuple(texts.failures),
+    )
+
+
+def _site(run: Run) -> Site:
+    site = run.settings.site
+    # Not the project folder's name, which differs from one checkout to the next.
+    about = About(site.title or "Archive", site.description, site.language, site.base_url)
+    return Site(about, run.project.templates, html=site.html)

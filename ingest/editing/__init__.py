@@ -1,0 +1,1 @@
+"""The commands that write pins into editorial.toml."""

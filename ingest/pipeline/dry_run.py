@@ -1,0 +1,108 @@
+"""What a build would redo, and why, from the keys that the build itself compares."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ingest.discover.archive import discover
+from ingest.document.page import Page
+from ingest.document.plan import Plan, make_plan
+from ingest.document.settle import SettledDocument, settle
+from ingest.document.work import Work
+from ingest.project import Project
+from ingest.publish.documents import contents_of
+from ingest.publish.outputs import SHARED
+from ingest.publish.shared import shared_bundles
+from ingest.run import Options, Run, running
+from ingest.state.results import Files, Inputs
+from site_build.bundle import Bundle
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    action: str
+    subject: str
+    why: str
+
+
+def dry_run(project: Project, options: Options) -> list[Step]:
+    project.check()
+    return running(project, replace(options, scheduler=None), lambda run: list(_steps(run)))
+
+
+def _steps(run: Run) -> Iterator[Step]:
+    plan = make_plan(run, discover(run))
+    work, results = Work(run, plan), dict(plan.unchanged)
+    unread, reasons = set(work.unread()), []
+    yield from (Step("fail", page.source, str(error)) for page, error in work.errors.items())
+    for document in (settle(run.store, each) for each in plan.changed):
+        name, last = document.plan.id, run.last_results.get(document.plan.id)
+        why = _changed(last.inputs, document.plan.inputs) if last else "the document is new"
+        reasons += [f'{why} in "{name}"'] if why else []
+        if on_pages := list(_on_pages(run, plan, work, document, unread)):
+            yield from on_pages
+            yield Step("write", f'the pages of "{name}"', "those that show the images above")
+            continue
+        contents = contents_of(run, work, document)
+        for folder, outcome in contents.images(run):
+            if any(folder.label(path) != comment for path, comment in outcome.files()):
+                yield Step("copy", outcome.page.source, "its images exist under another name")
+        yield from _on_files(run, contents.pages(plan), why)
+        results[name] = contents.result(plan, {}, document.plan.texts, Files([], [], "", 0))
+
+    staying = {page.source for page in plan.pages()}
+    for source, page in plan.before.items():
+        if source not in staying:
+            is_there = page.scan in plan.archive.headers
+            yield Step(
+                "remove", source, "it is no longer published" if is_there else "the scan is gone"
+            )
+    if len(results) < len(plan.archive):
+        yield Step("write", "the catalogue and the shared pages", "they list the pages above")
+    else:
+        run.outputs.recall(SHARED)
+        in_order = {name: results[name] for name in plan.archive}
+        why = reasons[0] + " and others" * bool(reasons[1:]) if reasons else "a document has gone"
+        yield from _on_files(run, shared_bundles(run, plan, in_order), why)
+
+
+def _on_pages(
+    run: Run, plan: Plan, work: Work, document: SettledDocument, unread: set[Page]
+) -> Iterator[Step]:
+    keys = run.outputs.details(document.plan.id).keys
+    for page in (page for page in document.plan.pages if page in unread):
+        if not work.images.of_page(page.scan.digest, page.index):
+            why = "the scan has changed" if page.source in plan.before else "the page is new"
+            yield Step("read and encode", page.source, why)
+        else:
+            why = _differences(keys.get(page.source, ("", ""))[0], page.reading_key())
+            yield Step("read", page.source, why or "its reading is not in .ingest/")
+    for page, turn in work.unmade([document]):
+        why = _differences(keys.get(page.source, ("", ""))[1], page.derivatives_key(turn))
+        if why.startswith("its turn"):
+            why += f" ({document.decisions[page].reason})"
+        lacking = (
+            "an image is missing or damaged" if page.source in keys else "it is not on the site"
+        )
+        yield Step("encode", page.source, why or lacking)
+
+
+def _on_files(run: Run, bundles: Iterable[Bundle], changed: str) -> Iterator[Step]:
+    reasons = {"new": "it is new", "changed": changed, "damaged": "it is missing or was altered"}
+    for bundle in bundles:
+        if fault := run.outputs.site.fault_of(bundle):
+            yield Step("write", bundle.name, reasons[fault])
+
+
+def _changed(old: Inputs, new: Inputs) -> str:
+    names = [name for name in new if old.get(name) != new[name]]
+    return f"{' and '.join(names)} changed" if names else ""
+
+
+def _differences(old_key: str, new_key: str) -> str:
+    """Empty if there is no old key, or if they are the same."""
+    old, new = (dict(word.split("=") for word in key.split()) for key in (old_key, new_key))
+    return ", and ".join(
+        f"its {name} changes from {old.get(name, 'none')[:20]} to {new.get(name, 'none')[:20]}"
+        for name in (old | new if old else ())
+        if old.get(name) != new.get(name)
+    )

@@ -1,0 +1,88 @@
+"""Finds derivatives by their comment, wherever they lie, and moves them to their addresses."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ingest.derivatives.addresses import is_derivative
+from ingest.derivatives.comments import comment_in, origin, staged_name
+from ingest.derivatives.rendition import Derivatives
+from ingest.files import write_atomically
+from ingest.publish.folder import Folder
+from ingest.publish.ownership import is_inside
+from ingest.run import Run
+from ingest.state.results import DocumentResult
+from orientation.reading import Turn
+
+
+class Images:
+    """It looks only among the files of documents that have changed or gone."""
+
+    def __init__(self, run: Run, unchanged: Mapping[str, DocumentResult]) -> None:
+        self._staging, outputs = run.project.staging, run.outputs
+        self._published: dict[str, tuple[Folder, str]] = {}
+        self._by_page: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+        for name in run.last_results.keys() - unchanged.keys():
+            outputs.recall(name)
+        kept = [result.files for result in unchanged.values()]
+        for folder, paths in (
+            (outputs.site, outputs.site.owned.difference(*(files.site for files in kept))),
+            (outputs.report, outputs.report.owned.difference(*(files.report for files in kept))),
+        ):
+            for path in filter(is_inside, filter(is_derivative, paths)):
+                if comment := folder.label(path):
+                    self._published[comment] = folder, path
+                    self._by_page[origin(comment)[:2]].append(comment)
+        self._damaged = set()
+        for file in self._staging.glob("*.jpg"):  # The finished work of a build that was stopped.
+            if (comment := comment_in(file.read_bytes())) and file.name == staged_name(comment):
+                self._by_page[origin(comment)[:2]].append(comment)
+            else:
+                self._damaged.add(file)
+
+    def open_staging(self) -> None:
+        self._staging.mkdir(exist_ok=True)
+        for file in self._damaged:
+            file.unlink()
+
+    def has(self, made: Derivatives) -> bool:
+        return all(
+            comment in self._published or self._staged(comment).exists()
+            for each in made.renditions
+            for comment in (*each.image_comments().values(), *each.tile_comments().values())
+        )
+
+    def of_page(self, scan: str, index: int) -> frozenset[str]:
+        return frozenset(self._by_page.get((scan, index), ()))
+
+    def turn_of(self, scan: str, index: int) -> Turn | None:
+        """A turn at which this page was made before."""
+        comments = self._by_page.get((scan, index))
+        return origin(comments[0])[2] if comments else None
+
+    def publish(self, folder: Folder, files: Iterable[tuple[str, str]]) -> None:
+        """Each is a path, and the comment of the derivative that belongs there."""
+        for path, comment in files:
+            if folder.label(path) == comment:
+                folder.keep(path)
+                continue
+            if not (staged := self._staged(comment)).exists():
+                home, at = self._published[comment]
+                write_atomically(staged, (home.path / at).read_bytes())
+            self.rescue(folder, path)
+            folder.place(path, staged, comment)
+            self._published[comment] = folder, path
+
+    def rescue(self, folder: Folder, path: str) -> None:
+        """Before a file is replaced: a renumbered scan further on may want this very image."""
+        old = folder.label(path)
+        if old and self._published.get(old) == (folder, path):
+            del self._published[old]
+            write_atomically(self._staged(old), (folder.path / path).read_bytes())
+
+    def clear_staging(self) -> None:
+        shutil.rmtree(self._staging, ignore_errors=True)
+
+    def _staged(self, comment: str) -> Path:
+        return self._staging / staged_name(comment)

@@ -1,0 +1,109 @@
+"""The last stage: writes what all documents share, prunes the rest, and records the build."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from ingest.decode.header import REVISION
+from ingest.document.inputs import SCANS
+from ingest.document.page import digest_in
+from ingest.document.plan import Plan
+from ingest.document.work import Work
+from ingest.files import digest, fingerprint, signature
+from ingest.publish.changes import changes_between
+from ingest.publish.outputs import SHARED
+from ingest.publish.ownership import CATALOGUE
+from ingest.report import html
+from ingest.report.composing import unused_files
+from ingest.report.model import Report, Summary
+from ingest.report.whole import whole_report
+from ingest.run import Run
+from ingest.state.history import History
+from ingest.state.results import DocumentResult, LastBuild
+from ingest.state.store import PageShelf
+from site_build import catalogue
+from site_build.bundle import Bundle
+
+Results = Mapping[str, DocumentResult]
+
+
+def shared_bundles(run: Run, plan: Plan, results: Results) -> Iterator[Bundle]:
+    def load(name: str) -> tuple[catalogue.Document, catalogue.Texts]:
+        texts = run.store.need("texts", results[name].texts, dict[int, str])
+        return catalogue.read_listing(results[name].listing), texts
+
+    listed = [result for result in results.values() if result.outline]
+    yield from plan.site.shared_bundles([each.outline for each in listed if each.outline], load)
+    listings, about = [result.listing for result in listed], plan.site.about
+    key = fingerprint(about, list(map(digest, listings)))
+    yield Bundle(CATALOGUE, key, lambda: {CATALOGUE: catalogue.whole(about, listings)})
+
+
+def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
+    outputs, last, project = run.outputs, run.last_build, run.project
+    results = {name: plan.unchanged.get(name) or rebuilt[name] for name in plan.archive}
+    after = History({name: each.listing for name, each in rebuilt.items()}, project.out)
+    changes = tuple(changes_between(plan.before, after.pages(rebuilt)))
+    latest = changes or (last.latest_changes if last else ())
+    notes = list(unused_files(plan.archive, plan.transcripts))
+    report = whole_report(results.values(), notes, changes)
+
+    key = fingerprint(
+        plan.inputs, {name: each.key for name, each in results.items()}, notes, latest
+    )
+    if last and last.key == key and outputs.has(last.files):
+        files = last.files
+    else:
+        outputs.recall(SHARED)
+        outputs.site.add(shared_bundles(run, plan, results))
+        outputs.report.add(html.lists(replace(report, changes=latest), outputs.site_url))
+        outputs.prune([result.files for result in results.values()])
+        files = outputs.hand_to(SHARED, {})
+    owners = [files, *(result.files for result in results.values())]
+    work.images.clear_staging()
+
+    done = work.pages_read, len(work.encoded), outputs.site.written, outputs.site.removed
+    count, size = sum(len(each.site) for each in owners), sum(each.site_bytes for each in owners)
+    this = LastBuild(
+        raw=_within(project.root, project.raw),
+        out=_within(project.root, project.out),
+        documents=list(results),
+        notes=notes,
+        changes=changes,
+        latest_changes=latest,
+        summary=Summary(*done, count, size),
+        key=key,
+        files=files,
+        catalogue=signature(project.out / CATALOGUE),
+    )
+    if this != last:
+        _record(run, plan, results, this)
+    return replace(report, summary=this.summary)
+
+
+def _record(run: Run, plan: Plan, results: Results, this: LastBuild) -> None:
+    """In one step, or after a kill the next report would miss what this build changed."""
+    store, last = run.store, run.last_results
+    with store.all_or_nothing():
+        store.put("last build", "", this)
+        for name in results.keys() - plan.unchanged.keys():
+            store.put("result", name, results[name])
+        for shelf in ("result", "details"):
+            store.keep_only(shelf, {SHARED, *results}.__contains__)
+        store.keep_only("texts", {result.texts for result in results.values()}.__contains__)
+        paths = {file.path for files in plan.transcripts.values() for file in files}
+        store.keep_only("transcript", paths.__contains__)
+        if any(
+            result.inputs.get(SCANS) != plan.archive.keys_of_scans.get(n)
+            for n, result in last.items()
+        ):
+            folders = {f"{REVISION} {source.rpartition('/')[0]}" for source in plan.archive.headers}
+            store.keep_only("headers", folders.__contains__)
+            digests = {header.digest for header in plan.archive.headers.values()}
+            for shelf in get_args(PageShelf):
+                store.keep_only(shelf, lambda key: digest_in(key) in digests)
+
+
+def _within(root: Path, folder: Path) -> str:
+    return str(folder.relative_to(root) if folder.is_relative_to(root) else folder)

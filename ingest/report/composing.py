@@ -1,0 +1,86 @@
+"""Puts the report together: each document's from its outcomes, and the whole from those."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import editorial
+from ingest.derivatives.rendition import PREVIEW
+from ingest.discover.archive import Archive
+from ingest.discover.selection import suffix
+from ingest.document.outcome import Outcome, PageFailure, PageOutcome
+from ingest.document.settle import SettledDocument
+from ingest.report.model import DocumentReport, Failure, Note, PageReport, Report
+from ingest.texts.finding import Transcripts
+from orientation.settling import Vote
+from site_build.transcripts import SUFFIXES
+
+
+def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> Report:
+    plan, votes = document.plan, document.votes
+    if not plan.publish:
+        return Report((), (), withheld=(plan.id,))
+    made = [each for each in outcomes if isinstance(each, PageOutcome)]
+    main = next((vote for vote in votes if vote.counts), Vote("", {}, None))
+    turned_over = {vote.tag for vote in votes if vote.turn == 180}
+    awaits_review = any(each.page.pin is None and each.read.tag in turned_over for each in made)
+    # A file that cannot be opened at all is named once, however many pages it had.
+    errors = {
+        each.page.scan.source if each.page.scan.failed else each.page.source: str(each.error)
+        for each in outcomes
+        if isinstance(each, PageFailure)
+    }
+    return Report(
+        documents=(
+            DocumentReport(plan.id, plan.title, main.turn, main.counts, votes, awaits_review),
+        ),
+        pages=tuple(_page(plan.id, each) for each in made if not each.rendition.dropped),
+        failures=(*(Failure(*each) for each in errors.items()), *plan.failures),
+        dropped=tuple(_page(plan.id, each) for each in made if each.rendition.dropped),
+        notes=plan.notes,
+    )
+
+
+def _page(document: str, outcome: PageOutcome) -> PageReport:
+    page, decision, rendition = outcome.page, outcome.decision, outcome.rendition
+    if remarks := [old.remark for old in page.outdated if old.kind == "pins"]:
+        reason = "its pin was written for an earlier scan, which lay otherwise"
+        decision = replace(decision, unsure=True, reason=reason)
+    images = {size: image.path for size, image in outcome.listed.images.items()}
+    report = PageReport(
+        document=document,
+        number=page.number,
+        source=page.source,
+        name=page.name,
+        turn=decision.turn,
+        basis=decision.basis,
+        unsure=decision.unsure,
+        reason=decision.reason,
+        images={} if rendition.dropped else images,
+        version=rendition.version,
+        reading=outcome.read.reading,
+        pin=editorial.pin_line(page.name, decision.turn, *remarks) if decision.unsure else "",
+        dissents=decision.dissents,
+        half=rendition.half,
+        skew=rendition.skew,
+        cut_doubt=outcome.cut_doubt,
+        preview=images[PREVIEW] if rendition.dropped else "",
+        outdated=page.outdated,
+    )
+    if report.unsure or report.dissents or report.disputed:
+        return replace(report, reading=outcome.read.in_full())
+    return report
+
+
+def unused_files(archive: Archive, transcripts: Transcripts) -> Iterator[Note]:
+    for source, why in archive.listing.skipped.items():
+        yield Note(source, f"not used: {why}")
+    for master, copies in archive.files.copies.items():
+        for copy in copies:
+            yield Note(copy, f"not used: the page comes from its master, {master}")
+    used = {file.path for file in chain.from_iterable(transcripts.values())}
+    for source in (source for source in archive.files.others if source not in used):
+        if suffix(source) in SUFFIXES:
+            yield Note(source, "not used: it is not the transcript of any document or scan")
+        else:
+            yield Note(source, "not used: it is not a scan or a transcript of a kind we read")

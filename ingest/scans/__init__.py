@@ -1,1 +1,0 @@
-"""Finding scans and decoding them."""

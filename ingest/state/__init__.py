@@ -1,0 +1,1 @@
+"""What earlier builds left in `.ingest/`."""

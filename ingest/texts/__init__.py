@@ -1,0 +1,1 @@
+"""Finding transcripts, and laying them on pages."""

@@ -1,0 +1,1 @@
+"""Refitting the detector to a project."""

@@ -1,0 +1,133 @@
+"""Refits the detector to a project's pinned pages, and keeps the result if it is better."""
+
+import shutil
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import editorial
+from ingest.discover.archive import discover
+from ingest.document.guard import Guard
+from ingest.document.page import Page, pages_of
+from ingest.errors import IngestError, ScanError
+from ingest.project import Project
+from ingest.report.model import Failure
+from ingest.run import Run
+from ingest.state.locking import locked
+from ingest.texts.gathering import Texts
+from ingest.train.lesson import Lesson
+from ingest.workers.job import Job
+from ingest.workers.page_task import PageJobs, Reader
+from orientation import ModelError, models
+from orientation.fusion import Fusion
+from orientation.page_model import PageModel
+from orientation.reading import Turn
+from orientation.training.fit_fusion import Sample
+from orientation.training.refit import Tally, refit
+
+MIN_DOCUMENTS = 2
+MIN_PAGES = 10
+MAX_FOLDS = 12
+"""Past this many documents, several are left out together, so that time grows with pages alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    documents: int
+    before: Tally
+    after: Tally
+    saved: bool
+    failures: list[Failure]
+
+
+Pinned = tuple[str, Page, Turn]
+"""A document's id, one of its pages, and that page's pin."""
+
+
+def train(run: Run, page_model: Path | None) -> Training:
+    project = run.project
+    if page_model:
+        PageModel(page_model)  # A wrong file is refused before any page is read.
+    pages = _pinned_pages(run)
+    _require_enough(project, pages)
+
+    def job(pinned: Pinned) -> Job:
+        page = pinned[1]
+        return page.jobs.job(page.scan, page.index, "ingest.train.lesson:study", page_model)
+
+    results = list(run.pool.run_in_order("Reading pinned pages", pages, job))
+    failures = [
+        Failure(p.source, str(it)) for (_, p, _), it in results if isinstance(it, ScanError)
+    ]
+    lessons = {pinned: found for pinned, found in results if isinstance(found, Lesson)}
+    _require_enough(project, lessons)
+
+    documents = {name: n for n, name in enumerate(dict.fromkeys(name for name, _, _ in lessons))}
+    samples = [
+        Sample(evidence, pin, documents[name] % MAX_FOLDS, kind)
+        for (name, _, pin), lesson in lessons.items()
+        for kind, evidence in lesson.evidence.items()
+    ]
+    before = Tally.of((lesson.reading, pin) for (_, _, pin), lesson in lessons.items())
+    fusion, after = refit(samples, run.settings.build.profile)
+    if saved := after.beats(before):
+        _save(project, fusion, page_model)
+    return Training(len(documents), before, after, saved, failures)
+
+
+def _usable_model(project: Project) -> Path | None:
+    """Training is the remedy for a damaged model, which is then measured as the shipped one."""
+    with suppress(ModelError):
+        models.model_id(project.refitted_model)
+        return project.refitted_model
+    return None
+
+
+def _pinned_pages(run: Run) -> list[Pinned]:
+    """A pin that has slid onto another scan, or outlived its own, would teach a wrong turn."""
+    archive, settings, model = discover(run), run.settings, _usable_model(run.project)
+    guard, model_id = (
+        Guard(run, archive, run.history.pages(archive), archive),
+        models.model_id(model),
+    )
+    pinned = []
+    for name, document in editorial.resolve(settings, archive).items():
+        reader = Reader(settings.build.profile, document.writing, model, model_id)
+        jobs = PageJobs(run.project.raw, reader, settings.build.timeout)
+        checked = replace(guard.follow(document, Texts(), jobs), publish=True)
+        pages = pages_of(checked, settings, jobs)
+        pinned += [(name, p, p.pin) for p in pages if p.pin is not None and not p.scan.failed]
+    guard.check()
+    return pinned
+
+
+def _require_enough(project: Project, pages: Collection[Pinned]) -> None:
+    documents = len({name for name, _, _ in pages})
+    if len(pages) < MIN_PAGES or documents < MIN_DOCUMENTS:
+        raise IngestError(
+            f"{project.editorial}: training needs {MIN_PAGES} pinned pages with writing from "
+            f"{MIN_DOCUMENTS} documents, and has {len(pages)} from {documents}. Pin more with "
+            "`ingest review`, or set `turn` for documents that you have checked."
+        )
+
+
+def _save(project: Project, fusion: Fusion, page_model: Path | None) -> None:
+    try:
+        with locked(project), TemporaryDirectory(dir=project.state) as staging:
+            staged = Path(staging)
+            fusion.save(staged / models.FUSION)
+            # With its own network, the model outlives the release that fitted it.
+            shutil.copyfile(models.SHIPPED / models.NETWORK, staged / models.NETWORK)
+            if page_model:
+                shutil.copyfile(page_model, staged / models.PAGE_MODEL)
+            models.seal(staged)
+            project.model.mkdir(exist_ok=True)
+            (project.model / models.PAGE_MODEL).unlink(missing_ok=True)
+            for file in staged.iterdir():
+                shutil.move(file, project.model / file.name)
+    except OSError as error:
+        raise IngestError(
+            f"{error.filename or project.model}: {error.strerror}. Mend that and train again."
+        ) from None

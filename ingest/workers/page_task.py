@@ -1,0 +1,99 @@
+"""The one task that any command gives a worker for a page: decode it once, then take one step."""
+
+from __future__ import annotations
+
+import pkgutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import orientation
+from ingest.decode.header import READING_SIDE, ScanPage
+from ingest.errors import ScanError
+from ingest.files import Signature, signature
+from ingest.workers.job import Job
+from orientation.reading import Profile, Reading, Writing
+
+if TYPE_CHECKING:
+    from ingest.decode.resampling import Pixels
+    from ingest.discover.scan import Scan
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """All that shapes a reading, bar the page."""
+
+    profile: Profile
+    writing: Writing
+    model: Path | None
+    model_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class PageJobs:
+    """Makes the jobs for pages that lie under one folder and are read in one way."""
+
+    folder: Path
+    reader: Reader
+    timeout: float
+
+    def job(
+        self, scan: Scan, index: int, step: str, argument: object = None, side: int = READING_SIDE
+    ) -> Job:
+        """`step` is "module:function", and is called with a `DecodedPage` and the argument.
+
+        Decoding gets more time for each 50 megapixels. It takes about 8 bytes a pixel.
+        """
+        assert scan.header, "only a scan whose header was read is decoded"
+        page, size = ScanPage(self.folder / scan.source, scan.header, index), scan.header.megapixels
+        task = (page, scan.signature, side, self.reader), step, argument
+        return Job(f"{__name__}:run", task, self.timeout * max(1, size / 50), int(size * 8e6))
+
+
+class DecodedPage:
+    """On a worker."""
+
+    def __init__(self, page: ScanPage, seen: Signature | None, side: int, reader: Reader) -> None:
+        from ingest.decode.decoding import decode
+
+        self.page, self.reader, self._seen = page, reader, seen
+        self.picture = decode(page, side)
+
+    @cached_property
+    def grey(self) -> Pixels:
+        from ingest.decode.resampling import grey_of, shrunk
+
+        return shrunk(grey_of(self.picture.pixels), READING_SIDE)
+
+    @cached_property
+    def reading(self) -> Reading:
+        from ingest.decode.resampling import shrunk
+
+        first_look = self.picture.first_look
+        if first_look and first_look < max(self.grey.shape):
+            reading = self._detect(shrunk(self.grey, first_look))
+            # Only a decisive reading may contradict its document, so a merely sure one looks again.
+            if reading.decisive:
+                return reading
+        return self._detect(self.grey)
+
+    def check_unchanged(self) -> None:
+        """New pixels must never be filed under the old content's hash."""
+        now = signature(self.page.path)
+        # Another machine may number the same file's inode differently.
+        if not (now and self._seen and now[:3] == self._seen[:3]):
+            raise ScanError(
+                "the file changed while it was being read; the next build will pick it up"
+            )
+
+    def _detect(self, grey: Pixels) -> Reading:
+        how = self.reader
+        return orientation.detect(grey, profile=how.profile, writing=how.writing, model=how.model)
+
+
+def run(task: tuple[tuple[ScanPage, Signature | None, int, Reader], str, object]) -> object:
+    decoded = DecodedPage(*task[0])
+    result = pkgutil.resolve_name(task[1])(decoded, task[2])
+    decoded.check_unchanged()
+    return result

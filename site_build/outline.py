@@ -1,0 +1,22 @@
+"""As much of a document as the home page, the search index and the IIIF collection need."""
+
+from dataclasses import dataclass, replace
+
+from site_build.catalogue import Document
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    document: Document
+    """With its cover as its only page."""
+    count: int
+    """Of its pages."""
+    runs: dict[int, str]
+    """A digest of each run of its pages that has words to search."""
+    characters: int
+    """In its transcripts."""
+
+    @classmethod
+    def of(cls, document: Document, runs: dict[int, str], characters: int) -> "Outline":
+        cover = replace(document, pages=document.pages[:1])
+        return cls(cover, len(document.pages), runs, characters)
