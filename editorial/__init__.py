@@ -1,16 +1,14 @@
 """editorial.toml: its keys, the pages that they name, its lock, and edits that keep comments."""
 
+from editorial.astray import check_settings
 from editorial.claims import TEXT, Claim, claims_of
 from editorial.documents import Direction, Document, Outdated, Page
 from editorial.draft import MODEL_LABEL, Draft
 from editorial.errors import EditorialError
-from editorial.finder import History
-from editorial.findings import Findings, Rescan
+from editorial.finder import History, Rescan
 from editorial.folders import Instructions, instructions, resolve
-from editorial.following import follow
-from editorial.guarding import check_settings, heirs, new_sections, refuse_slips
-from editorial.lock import Lock, Row, section
-from editorial.missing import check_missing
+from editorial.guard import Guard
+from editorial.lock import Lock
 from editorial.pages import Match, Scan
 from editorial.saving import Edit
 from editorial.settings import Build, Editorial, Site, load
@@ -27,7 +25,7 @@ __all__ = [
     "Edit",
     "Editorial",
     "EditorialError",
-    "Findings",
+    "Guard",
     "History",
     "Instructions",
     "Lock",
@@ -35,22 +33,15 @@ __all__ = [
     "Outdated",
     "Page",
     "Rescan",
-    "Row",
     "Scan",
     "Site",
-    "check_missing",
     "check_settings",
     "claims_of",
-    "follow",
-    "heirs",
     "instructions",
     "load",
-    "new_sections",
     "pin_line",
     "quoted",
-    "refuse_slips",
     "resolve",
-    "section",
     "starter",
     "table_header",
 ]

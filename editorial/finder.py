@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
 
+from editorial.claims import kind_of
 from editorial.documents import Document
 from editorial.lock import Row
 from editorial.pages import fold
@@ -17,6 +19,20 @@ _REACH = 150
 _TOO_CLOSE_TO_CALL = 0.02
 
 
+@dataclass(frozen=True, slots=True)
+class Rescan:
+    """A pinned page whose scan has changed, so that its pin may no longer suit it."""
+
+    number: int
+    label: str
+    likeness: str
+    """Of the scan that was pinned. Empty if the lock has none."""
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.label)
+
+
 class Pictures(Protocol):
     """What the caller knows of a document's pages, by their numbers."""
 
@@ -27,6 +43,9 @@ class Pictures(Protocol):
         """Of two likenesses: 1 for the same pixels, and 0 for different pictures."""
 
     def history(self, number: int) -> History: ...
+
+    def unsuited(self, rescans: Sequence[Rescan]) -> Sequence[Rescan]:
+        """Those that lie otherwise than the scan that was pinned."""
 
     def source(self, number: int) -> str:
         """What to call the page outside its document."""

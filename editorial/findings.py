@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from editorial.claims import kind_of
 from editorial.documents import Document, Outdated, Page
-from editorial.finder import Pictures
+from editorial.finder import Pictures, Rescan
 from editorial.lock import Row, confirmation
 from editorial.settings import Editorial
 
@@ -22,20 +21,6 @@ class Slip:
 
     withholds: bool
     story: str
-
-
-@dataclass(frozen=True, slots=True)
-class Rescan:
-    """A pinned page whose scan has changed, so that its pin may no longer suit it."""
-
-    number: int
-    label: str
-    likeness: str
-    """Of the scan that was pinned. Empty if the lock has none."""
-
-    @property
-    def kind(self) -> str:
-        return kind_of(self.label)
 
 
 @dataclass(slots=True)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from editorial.claims import PINNING, TEXT, WITHHOLDING, Claim, kind_of
 from editorial.documents import Document
-from editorial.finder import Finder, Pictures
-from editorial.findings import Findings, Rescan, Slip
+from editorial.finder import Finder, Pictures, Rescan
+from editorial.findings import Findings, Slip
 from editorial.lock import BY_NUMBER, Row
 
 
@@ -14,10 +14,8 @@ def follow(
     texts: Sequence[Claim],
     rows: Sequence[Row],
     pictures: Pictures,
-    *,
-    more_texts: bool = False,
+    more_texts: bool,
 ) -> Findings:
-    """`texts` are the claims of its transcripts. `more_texts` says that one could not be read."""
     return _Follower(document, texts, rows, pictures, more_texts).findings
 
 

@@ -37,6 +37,10 @@ class Project:
                     "Keep the scans in a folder of their own, apart from the output."
                 )
 
+    def relative(self, path: Path) -> str:
+        """From the project's folder, if it lies in it."""
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
     @property
     def editorial(self) -> Path:
         return self.root / "editorial.toml"

@@ -129,8 +129,6 @@ def _patches(evidence: Evidence) -> tuple[Patch, ...]:
         corner = np.clip(found.centres[index] - size // 2, 0, shape - size)
         top, left = (1000 * corner // shape).tolist()
         height, width = (1000 * size // shape).tolist()
-        for _ in range(evidence.turn // 90):
-            left, top, width, height = top, 1000 - left - width, height, width
-        turn = TURNS[(int(votes[index].argmax()) + evidence.turn // 90) % 4]
-        patches.append(Patch(left, top, width, height, turn))
+        patch = Patch(left, top, width, height, TURNS[int(votes[index].argmax())])
+        patches.append(patch.turned(-evidence.turn))
     return tuple(patches)

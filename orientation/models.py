@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 SHIPPED = Path(__file__).with_name("model")
@@ -37,6 +38,27 @@ def seal(folder: Path) -> None:
     """Write the manifest, which ties the fusion to the network whose scores it was fitted on."""
     manifest = {"format": FORMAT, "digests": _digests(folder)}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+
+
+def install(
+    folder: Path, save_fusion: Callable[[Path], None], page_model: Path | None, scratch: Path
+) -> None:
+    """Put a refitted model into `folder`, once all of it has been written under `scratch`."""
+    import shutil
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(dir=scratch) as staging:
+        staged = Path(staging)
+        save_fusion(staged / FUSION)
+        # With its own network, the model outlives the release that fitted it.
+        shutil.copyfile(SHIPPED / NETWORK, staged / NETWORK)
+        if page_model:
+            shutil.copyfile(page_model, staged / PAGE_MODEL)
+        seal(staged)
+        folder.mkdir(exist_ok=True)
+        (folder / PAGE_MODEL).unlink(missing_ok=True)
+        for file in staged.iterdir():
+            shutil.move(file, folder / file.name)
 
 
 def verify(folder: Path) -> None:

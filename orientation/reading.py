@@ -23,6 +23,13 @@ class Patch:
     height: int
     turn: Turn
 
+    def turned(self, turn: int) -> "Patch":
+        """On the page after that many degrees clockwise, with the turn that it would still need."""
+        left, top, width, height = self.left, self.top, self.width, self.height
+        for _ in range(turn // 90 % 4):
+            left, top, width, height = 1000 - top - height, left, height, width
+        return Patch(left, top, width, height, TURNS[(self.turn - turn) // 90 % 4])
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:

@@ -5,8 +5,8 @@ from typing import cast
 
 import simplejpeg
 
-from ingest.decode.resampling import Pixels, Size, resized, spare_halvings
 from ingest.errors import CUT_SHORT, ScanError
+from orientation.resampling import Pixels, Size, resized, spare_halvings
 
 _START_OF_SCAN, _END_OF_IMAGE = 0xDA, b"\xff\xd9"
 _SEGMENT = re.compile(rb"\xff([^\0\xff])(..)", re.DOTALL)

@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image, Jpeg2KImagePlugin
 
 from ingest.decode import colour
-from ingest.decode.resampling import Pixels, Size, resized, spare_halvings
 from ingest.decode.samples import Samples, flattened
+from orientation.resampling import Pixels, Size, resized, spare_halvings
 
 _CODESTREAM = b"\xff\x4f\xff\x51"
 _FIRST_DEPTH = 42

@@ -8,8 +8,8 @@ from pypdfium2 import raw
 
 from ingest.decode import colour
 from ingest.decode.jpeg import check_whole, decode_jpeg
-from ingest.decode.resampling import Pixels, Size, resized
 from ingest.errors import ScanError
+from orientation.resampling import Pixels, Size, resized
 
 _DAMAGED = "the PDF is damaged: this page's scan cannot be decoded"
 

@@ -16,7 +16,7 @@ from ingest.decode import formats, pdf_image, pdf_overlays
 from ingest.decode.header import ScanPage
 from ingest.decode.pdf_file import open_pdf
 from ingest.decode.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
-from ingest.decode.resampling import Pixels, Size, fitted
+from orientation.resampling import Pixels, Size, fitted
 
 _FIRST_LOOK_DPI, _FIRST_LOOK_SIDES = 75, (800, 2000)
 _DRAWN_DPI, _DRAWN_SIDES = 300, (2400, 10_000)

@@ -7,8 +7,8 @@ from typing import cast
 import cv2
 
 from ingest.affine import MIRROR, UNDO_TURN, Affine
-from ingest.decode.resampling import Pixels, Size, fitted
 from orientation.reading import Turn
+from orientation.resampling import Pixels, Size, fitted
 from orientation.turning import turned
 
 ORIENTATIONS: dict[int, tuple[bool, Turn]] = {

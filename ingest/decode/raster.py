@@ -8,8 +8,8 @@ from ingest.decode.header import ScanPage
 from ingest.decode.jpeg import decode_jpeg
 from ingest.decode.opening import opened
 from ingest.decode.picture import Picture, picture_of, valid_orientation
-from ingest.decode.resampling import Pixels, Size, resized, spare_halvings
 from ingest.decode.samples import Samples, flattened
+from orientation.resampling import Pixels, Size, resized, spare_halvings
 
 _PNG_DEPTH = 24
 """Where a PNG's bits a sample stand in the file."""

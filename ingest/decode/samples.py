@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ingest.decode import colour
-from ingest.decode.resampling import Pixels
 from orientation.depth import scaled, white_of
+from orientation.resampling import Pixels
 
 Model = Literal["L", "RGB", "CMYK", "LAB"]
 Alpha = Literal["straight", "premultiplied"]

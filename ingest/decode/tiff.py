@@ -14,9 +14,9 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffPage
 from ingest.decode import colour, formats
 from ingest.decode.header import ScanPage
 from ingest.decode.picture import Picture, oriented, picture_of, valid_orientation
-from ingest.decode.resampling import Pixels, Size, resized
 from ingest.decode.samples import Alpha, Model, Samples, flattened
 from ingest.errors import CUT_SHORT, ScanError
+from orientation.resampling import Pixels, Size, resized
 
 _LARGEST_THUMBNAIL = 256
 

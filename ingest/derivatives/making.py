@@ -9,7 +9,6 @@ import numpy as np
 import simplejpeg
 
 from ingest.decode.decoding import decode
-from ingest.decode.resampling import Pixels, fitted, refined, resized, size_of
 from ingest.derivatives import shaping
 from ingest.derivatives.comments import staged_name, with_comment
 from ingest.derivatives.order import Made, Order, PageReading
@@ -18,6 +17,7 @@ from ingest.errors import cannot_write
 from ingest.files import write_atomically
 from ingest.workers.page_task import DecodedPage
 from orientation.likeness import likeness_of
+from orientation.resampling import Pixels, fitted, refined, resized, size_of
 from site_build.catalogue import Transform
 from site_build.tiles import tile_plan
 

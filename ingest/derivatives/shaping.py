@@ -9,9 +9,9 @@ import numpy as np
 
 from ingest.affine import UNDO_TURN, Affine
 from ingest.decode.picture import Picture
-from ingest.decode.resampling import Pixels, fitted, grey_of, resized, size_of
 from ingest.derivatives.treatment import Treatment
 from orientation.reading import Writing
+from orientation.resampling import Pixels, fitted, grey_of, resized, size_of
 from orientation.turning import turned
 
 

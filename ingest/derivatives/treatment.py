@@ -4,10 +4,13 @@ A derivative's cache key and its JPEG comment are both spelt from these two reco
 """
 
 from dataclasses import dataclass, fields
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from orientation.reading import Turn
 from site_build.catalogue import Half
+
+if TYPE_CHECKING:
+    import editorial
 
 REVISION = 1
 """Raise it when the same pixels and settings would be encoded differently."""
@@ -31,6 +34,14 @@ class Treatment:
     """The gutter's place as an editor pinned it or, once measured, the span of the `half`."""
     skew: float | Literal["find"] = 0
     """The tilt to take out, in degrees."""
+
+    @classmethod
+    def asked(cls, document: "editorial.Document", page: "editorial.Page") -> "Treatment":
+        """A page's own entry holds whatever its document asks for. Its turn is settled later."""
+        return cls(
+            cut="find" if document.split and page.cut is None else page.cut or None,
+            skew="find" if document.deskew and page.skew is None else page.skew or 0,
+        )
 
     def __str__(self) -> str:
         """The turn, and whatever else is not at its default."""

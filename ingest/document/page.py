@@ -22,7 +22,6 @@ class Page:
     pin: Turn | None
     outdated: tuple[editorial.Outdated, ...]
     treatment: Treatment
-    """Its turn has yet to be settled."""
     recipe: Recipe
     jobs: PageJobs
 
@@ -60,14 +59,11 @@ def digest_in(key: str) -> str:
 def pages_of(
     document: editorial.Document, settings: editorial.Editorial, jobs: PageJobs
 ) -> tuple[Page, ...]:
-    """Those that are to be published. A page's own entry holds whatever its document asks for."""
+    """Those that are to be published."""
     sizes, quality, tiles = settings.build.sizes, settings.build.quality, settings.site.tiles
     pages, shared = [], dict[object, tuple[Treatment, Recipe]]()
     for own in (own for own in document.pages if document.publish and not own.excluded):
-        treatment = Treatment(
-            cut="find" if document.split and own.cut is None else own.cut or None,
-            skew="find" if document.deskew and own.skew is None else own.skew or 0,
-        )
+        treatment = Treatment.asked(document, own)
         # Each half of a spread is to reach the large size.
         side = max(READING_SIDE, sizes["large"] * (2 if treatment.cut else 1))
         recipe = Recipe(sizes, quality, side, tiles, document.drop_blank and not own.keep)

@@ -8,21 +8,21 @@ import orientation
 from ingest.discover.archive import Archive
 from ingest.discover.headers import Unreadable
 from ingest.discover.selection import LOOSE
-from ingest.document.guard import Guard
 from ingest.document.inputs import own_inputs, shared_inputs
 from ingest.document.page import Page, pages_of
+from ingest.document.pictures import Pictures
 from ingest.document.removals import check_removals
 from ingest.errors import ScanError
 from ingest.files import fingerprint
 from ingest.publish.ownership import CATALOGUE
 from ingest.report.model import Failure, Note
 from ingest.run import Run
-from ingest.state.history import Pages
 from ingest.state.results import DocumentResult, Inputs
 from ingest.texts.finding import Transcripts, find_transcripts
 from ingest.texts.gathering import Texts, gather_texts
 from ingest.workers.page_task import PageJobs, Reader
 from site_build.catalogue import About
+from site_build.history import Shown
 from site_build.site import Site
 
 
@@ -52,9 +52,9 @@ class Plan:
     """Those that all documents share."""
     unchanged: dict[str, DocumentResult]
     changed: list[DocumentPlan]
-    before: Pages
+    before: Shown
     """What the site showed of the documents that have changed or gone."""
-    guard: Guard
+    guard: editorial.Guard[Pictures]
 
     def pages(self) -> Iterator[Page]:
         return (page for document in self.changed for page in document.pages)
@@ -66,26 +66,21 @@ class Plan:
 
 
 def make_plan(run: Run, archive: Archive) -> Plan:
-    project, settings = run.project, run.settings
+    project, settings, model = run.project, run.settings, run.project.refitted_model
     beside_scans = (project.raw / source for source in archive.files.others if "/" not in source)
     editorial.check_settings(settings, run.lock, beside_scans)
     if not run.options.accept_removal:
         check_removals(run, archive)
     instructions = editorial.instructions(settings, archive)
     transcripts = find_transcripts(project, archive, instructions)
-    site, model_id = _site(run), orientation.model_id(project.refitted_model)
+    site, model_id = _site(run), orientation.model_id(model)
     shared = shared_inputs(run, model_id, site.key)
 
     unchanged, changed = {}, {}
     for name in archive:
         inputs = own_inputs(run, archive, name, instructions[name], transcripts[name]) | shared
         last = run.last_results.get(name)
-        if (
-            last
-            and last.inputs == inputs
-            and not last.report.failures
-            and run.outputs.has(last.files)
-        ):
+        if last and last.is_from(inputs) and run.outputs.has(last.files):
             unchanged[name] = last
         else:
             changed[name] = inputs
@@ -94,21 +89,23 @@ def make_plan(run: Run, archive: Archive) -> Plan:
         for path in (CATALOGUE, "index.html") if settings.site.html else (CATALOGUE,):
             run.outputs.site.check_free(path)
 
-    before = run.history.pages(run.history.listings.keys() - unchanged.keys())
-    guard, plans = Guard(run, archive, before, changed), []
+    before = run.history.shown(run.history.listings.keys() - unchanged.keys())
+    hashes = {name: [archive.headers[s].digest for s in archive.sources[name]] for name in changed}
+    guard, plans = editorial.Guard[Pictures](settings, run.lock, archive, hashes), []
     for name in changed:
         document = instructions[name].applied(settings, name, archive[name])
-        reader = Reader(settings.build.profile, document.writing, project.refitted_model, model_id)
+        reader = Reader(settings.build.profile, document.writing, model, model_id)
         jobs = PageJobs(project.raw, reader, settings.build.timeout)
         texts = gather_texts(run, document, transcripts[name])
-        pages = pages_of(guard.follow(document, texts, jobs), settings, jobs)
-        plans.append(_document_plan(run, document, changed[name], pages, texts))
-    guard.check()
+        pictures = Pictures(run, document, jobs, before)
+        document = guard.follow(document, texts.claims, texts.has_more, pictures)
+        plans.append(_document_plan(run, document, changed[name], jobs, texts))
+    guard.check(accept=run.options.accept_order)
     return Plan(archive, transcripts, site, shared, unchanged, plans, before, guard)
 
 
 def _document_plan(
-    run: Run, document: editorial.Document, inputs: Inputs, pages: tuple[Page, ...], texts: Texts
+    run: Run, document: editorial.Document, inputs: Inputs, jobs: PageJobs, texts: Texts
 ) -> DocumentPlan:
     stored = fingerprint(texts.html)
     run.store.put("texts", stored, texts.html)  # A first build could not hold them all.
@@ -119,7 +116,7 @@ def _document_plan(
         title=document.title or ("Loose pages" if document.id == LOOSE else document.id),
         metadata=document.metadata,
         reading=document.reading,
-        pages=pages,
+        pages=pages_of(document, run.settings, jobs),
         texts=stored,
         notes=tuple(texts.notes),
         failures=tuple(texts.failures),

@@ -16,7 +16,7 @@ def check_removals(run: Run, archive: Archive) -> None:
     intact = {
         n for n in last.keys() & archive if last[n].inputs.get(SCANS) == archive.keys_of_scans[n]
     }
-    before = run.history.pages(run.history.listings.keys() - intact).values()
+    before = run.history.shown(run.history.listings.keys() - intact).pages.values()
     for link in (source for source in archive.files.others if not archive.listing.files[source]):
         if any(page.scan.startswith(f"{link}/") for page in before):
             raise IngestError(

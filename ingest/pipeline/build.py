@@ -1,6 +1,7 @@
 """A build, stage by stage. Documents that have not changed take no part in the middle ones."""
 
 from ingest.discover.archive import discover
+from ingest.document.pictures import write_lock
 from ingest.document.plan import make_plan
 from ingest.document.settle import settle
 from ingest.document.work import Work
@@ -31,7 +32,7 @@ def _stages(run: Run) -> Report:
     documents = [settle(run.store, document) for document in plan.changed]
     work.derive(documents)
 
-    lock = plan.guard.write_lock()  # The first write outside .ingest/.
+    lock = write_lock(run, plan.guard)  # The first write outside .ingest/.
     results = {
         document.plan.id: publish(run, plan, work, document, lock[document.plan.id])
         for document in documents

@@ -50,7 +50,7 @@ def _steps(run: Run) -> Iterator[Step]:
         results[name] = contents.result(plan, {}, document.plan.texts, Files([], [], "", 0))
 
     staying = {page.source for page in plan.pages()}
-    for source, page in plan.before.items():
+    for source, page in plan.before.pages.items():
         if source not in staying:
             is_there = page.scan in plan.archive.headers
             yield Step(
@@ -71,7 +71,7 @@ def _on_pages(
     keys = run.outputs.details(document.plan.id).keys
     for page in (page for page in document.plan.pages if page in unread):
         if not work.images.of_page(page.scan.digest, page.index):
-            why = "the scan has changed" if page.source in plan.before else "the page is new"
+            why = "the scan has changed" if page.source in plan.before.pages else "the page is new"
             yield Step("read and encode", page.source, why)
         else:
             why = _differences(keys.get(page.source, ("", ""))[0], page.reading_key())

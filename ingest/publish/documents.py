@@ -25,8 +25,8 @@ from site_build.bundle import Bundle
 class Contents:
     """What a document puts into the output folders."""
 
-    listed: catalogue.Document | None
-    """None if it has no page on the site."""
+    listed: catalogue.Document
+    """Without pages, it is left off the site."""
     texts: catalogue.Texts
     report: Report
     made: list[PageOutcome]
@@ -37,12 +37,12 @@ class Contents:
             yield run.outputs.report if outcome.rendition.dropped else run.outputs.site, outcome
 
     def pages(self, plan: Plan) -> Iterator[Bundle]:
-        if self.listed:
+        if self.listed.pages:
             yield from plan.site.document_bundles(self.listed, self.texts)
 
     def result(self, plan: Plan, inputs: Inputs, texts: str, files: Files) -> DocumentResult:
-        listing = catalogue.listing(self.listed) if self.listed else b""
-        outline = plan.site.outline(self.listed, self.texts) if self.listed else None
+        listing = catalogue.listing(self.listed) if self.listed.pages else b""
+        outline = plan.site.outline(self.listed, self.texts) if self.listed.pages else None
         return DocumentResult(inputs, self.report, listing, outline, texts, files)
 
 
@@ -59,9 +59,7 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
             pages.append(page)
             images |= files
     about = plan.id, document_slug(plan.id), plan.title
-    listed = (
-        catalogue.Document(*about, tuple(pages), plan.metadata, plan.reading) if pages else None
-    )
+    listed = catalogue.Document(*about, tuple(pages), plan.metadata, plan.reading)
     texts = run.store.need("texts", plan.texts, dict[int, str])
     return Contents(listed, texts, document_report(document, all_outcomes), made, images)
 
@@ -83,6 +81,5 @@ def publish(
         for each in contents.made
     }
     inputs = document.plan.inputs | {LOCK: digest(lock_rows.encode())}
-    return contents.result(
-        plan, inputs, document.plan.texts, outputs.hand_to(document.plan.id, keys)
-    )
+    files = outputs.hand_to(document.plan.id, keys)
+    return contents.result(plan, inputs, document.plan.texts, files)

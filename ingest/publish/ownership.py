@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from site_build.bundle import digest
 from site_build.catalogue import listings_of
+from site_build.recognising import ours_among
 
 LIST = "ingest-files.txt"
 """Not a hidden file, because CI artifacts and uploads tend to leave those out."""
@@ -14,14 +14,6 @@ LIST_HEADING = "# The files that archive-ingest wrote here. It deletes no others
 CATALOGUE = "catalogue.json"
 
 _LEADS_OUTSIDE = re.compile(r"^/|[\\:\0]|(^|/)\.\.?(/|$)")
-_OUR_MARK = re.compile(rb'archive-ingest scan=|<meta name="generator" content="archive-ingest">')
-_MAY_BE_MARKED = re.compile(
-    r"(index|[a-z]+(-\w+)?-\d+|(images|tiles|documents|search)/.*)\.(jpg|html)"
-)
-"""A copy that somebody keeps in a folder of their own is theirs."""
-_ASSET = re.compile(rb'(assets/[^"?]+)\?v=(\w{8})"')
-_UNMARKED = re.compile(r"search/\d+/(.*pagefind.*|.*\.pf_\w+)|tiles/.*\.\w{8}/info\.json")
-_IIIF = re.compile(r"iiif/(collection|.*/manifest)\.json")
 
 
 def as_list(paths: Iterable[str]) -> bytes:
@@ -56,20 +48,4 @@ def recognised_files(folder: Path) -> set[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         paths += [Path(parent, name).relative_to(folder).as_posix() for name in names]
-    found = set() if listings_in(folder) is None else {CATALOGUE}
-    assets: set[tuple[str, str]] = set()
-    for path in filter(_MAY_BE_MARKED.fullmatch, paths):
-        with (folder / path).open("rb") as file:
-            head = file.read(4096)
-        if _OUR_MARK.search(head):
-            found.add(path)
-            assets.update((name.decode(), v.decode()) for name, v in _ASSET.findall(head))
-
-    def is_ours(path: str) -> bool:
-        if _IIIF.fullmatch(path):
-            return b'/iiif/collection.json","type":"Collection"' in (folder / path).read_bytes()
-        if path.startswith("assets/"):  # Our pages ask for an asset by a hash of its content.
-            return (path, digest((folder / path).read_bytes())[:8]) in assets
-        return bool(_UNMARKED.fullmatch(path))
-
-    return found and found | set(filter(is_ours, paths))
+    return ours_among(folder, paths) | ({CATALOGUE} if listings_in(folder) is not None else set())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import get_args
 
 from ingest.decode.header import REVISION
@@ -11,7 +10,6 @@ from ingest.document.page import digest_in
 from ingest.document.plan import Plan
 from ingest.document.work import Work
 from ingest.files import digest, fingerprint, signature
-from ingest.publish.changes import changes_between
 from ingest.publish.outputs import SHARED
 from ingest.publish.ownership import CATALOGUE
 from ingest.report import html
@@ -19,11 +17,12 @@ from ingest.report.composing import unused_files
 from ingest.report.model import Report, Summary
 from ingest.report.whole import whole_report
 from ingest.run import Run
-from ingest.state.history import History
 from ingest.state.results import DocumentResult, LastBuild
 from ingest.state.store import PageShelf
 from site_build import catalogue
 from site_build.bundle import Bundle
+from site_build.changes import changes_between
+from site_build.history import Shown
 
 Results = Mapping[str, DocumentResult]
 
@@ -43,15 +42,13 @@ def shared_bundles(run: Run, plan: Plan, results: Results) -> Iterator[Bundle]:
 def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     outputs, last, project = run.outputs, run.last_build, run.project
     results = {name: plan.unchanged.get(name) or rebuilt[name] for name in plan.archive}
-    after = History({name: each.listing for name, each in rebuilt.items()}, project.out)
-    changes = tuple(changes_between(plan.before, after.pages(rebuilt)))
+    after = Shown.of(catalogue.read_listing(r.listing) for r in rebuilt.values() if r.listing)
+    changes = tuple(changes_between(plan.before, after))
     latest = changes or (last.latest_changes if last else ())
     notes = list(unused_files(plan.archive, plan.transcripts))
     report = whole_report(results.values(), notes, changes)
 
-    key = fingerprint(
-        plan.inputs, {name: each.key for name, each in results.items()}, notes, latest
-    )
+    key = fingerprint(plan.inputs, {n: each.key for n, each in results.items()}, notes, latest)
     if last and last.key == key and outputs.has(last.files):
         files = last.files
     else:
@@ -66,8 +63,8 @@ def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     done = work.pages_read, len(work.encoded), outputs.site.written, outputs.site.removed
     count, size = sum(len(each.site) for each in owners), sum(each.site_bytes for each in owners)
     this = LastBuild(
-        raw=_within(project.root, project.raw),
-        out=_within(project.root, project.out),
+        raw=project.relative(project.raw),
+        out=project.relative(project.out),
         documents=list(results),
         notes=notes,
         changes=changes,
@@ -94,16 +91,10 @@ def _record(run: Run, plan: Plan, results: Results, this: LastBuild) -> None:
         store.keep_only("texts", {result.texts for result in results.values()}.__contains__)
         paths = {file.path for files in plan.transcripts.values() for file in files}
         store.keep_only("transcript", paths.__contains__)
-        if any(
-            result.inputs.get(SCANS) != plan.archive.keys_of_scans.get(n)
-            for n, result in last.items()
-        ):
+        scans = plan.archive.keys_of_scans
+        if any(each.inputs.get(SCANS) != scans.get(name) for name, each in last.items()):
             folders = {f"{REVISION} {source.rpartition('/')[0]}" for source in plan.archive.headers}
             store.keep_only("headers", folders.__contains__)
             digests = {header.digest for header in plan.archive.headers.values()}
             for shelf in get_args(PageShelf):
                 store.keep_only(shelf, lambda key: digest_in(key) in digests)
-
-
-def _within(root: Path, folder: Path) -> str:
-    return str(folder.relative_to(root) if folder.is_relative_to(root) else folder)

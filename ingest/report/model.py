@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
 
 from editorial.documents import Outdated
 from ingest.errors import Status
 from orientation.reading import Reading, Turn
 from orientation.settling import Basis, Vote
 from site_build.catalogue import Half
-
-Verb = Literal["added", "replaced", "moved", "removed"]
+from site_build.changes import Change
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,19 +79,6 @@ class Note:
 
     source: str
     note: str
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """Pages of one document that entered, changed in or left the site."""
-
-    document: str
-    change: Verb
-    sources: tuple[str, ...]
-    moved_from: tuple[str, ...] = ()
-    """For pages that moved, the source that each had before."""
-    whole: bool = False
-    """The document itself is new to the site, or has left it."""
 
 
 @dataclass(frozen=True, slots=True)

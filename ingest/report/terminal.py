@@ -9,16 +9,15 @@ import click
 from editorial.snippets import pin_line, table_header
 from ingest.discover.selection import LOOSE
 from ingest.report.model import (
-    Change,
     DocumentReport,
     PageReport,
     Report,
     Summary,
-    Verb,
     exceptions,
 )
 from ingest.wording import counted, listed, plain
 from orientation.settling import Vote
+from site_build.changes import Change, Verb
 
 _MOST_CHANGES = 10
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from ingest.errors import IngestError
 from ingest.project import Project
-from ingest.report.model import Change, Note, Report
+from ingest.report.model import Note, Report
 from ingest.state.results import DocumentResult, LastBuild
 from ingest.state.store import Store, using_store
+from site_build.changes import Change
 
 
 def whole_report(

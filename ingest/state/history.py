@@ -1,35 +1,13 @@
 """What the site showed after the last build."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ingest.derivatives.comments import comment_in, origin
 from site_build import catalogue
-
-
-@dataclass(frozen=True, slots=True)
-class Published:
-    """One page of the site, and the content that its images were made from."""
-
-    document: str
-    scan: str
-    index: int
-    digest: str
-    """Empty if that is not known."""
-
-
-Pages = Mapping[str, Published]
-"""By the page's source."""
-
-
-def published_pages(document: catalogue.Document) -> Iterator[tuple[str, Published]]:
-    for page in document.pages:
-        scan, _, number = page.source.rpartition("#")
-        if not (scan and number.isdecimal()):
-            scan, number = page.source, "1"
-        yield page.source, Published(document.id, scan, int(number) - 1, page.scan_hash)
+from site_build.history import Shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +23,8 @@ class History:
             return None
         return replace(document, pages=tuple(map(self._with_hash, document.pages)))
 
-    def pages(self, names: Iterable[str]) -> dict[str, Published]:
-        documents = filter(None, map(self.document, names))
-        return {source: page for each in documents for source, page in published_pages(each)}
+    def shown(self, names: Iterable[str]) -> Shown:
+        return Shown.of(filter(None, map(self.document, names)))
 
     def _with_hash(self, page: catalogue.Page) -> catalogue.Page:
         """Version 0.1.0 wrote it into the images only."""

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ingest.files import Signature, fingerprint
-from ingest.report.model import Change, Note, Report, Summary
+from ingest.report.model import Note, Report, Summary
+from site_build.changes import Change
 from site_build.outline import Outline
 
 Inputs = dict[str, str]
@@ -32,6 +33,10 @@ class DocumentResult:
     texts: str
     """The name under which the store has its pages' texts."""
     files: Files
+
+    def is_from(self, inputs: Inputs) -> bool:
+        """What failed is tried again in every build."""
+        return self.inputs == inputs and not self.report.failures
 
     @property
     def key(self) -> str:

@@ -40,7 +40,10 @@ def gather_texts(run: Run, document: Document, files: Sequence[TranscriptFile]) 
         numbers_of[page.scan].append(page.number)
         numbers_of[""].append(page.number)
     for file in files:
-        numbers, source = numbers_of[file.scan.rpartition("/")[2]], _shown(run, file)
+        numbers, source = (
+            numbers_of[file.scan.rpartition("/")[2]],
+            run.project.relative(Path(file.path)),
+        )
         published = {n for n in numbers if document.publish and not document.pages[n - 1].excluded}
         wanted = published - found.html.keys()
         try:
@@ -90,10 +93,3 @@ def _marked(document: Document, placement: Placement) -> Iterator[Claim]:
     for number, by_number in placement.marked.items():
         scan, index = document.matcher.places[number - 1]
         yield from claims_of(TEXT, scan.page_name(index), (number,), by_number)
-
-
-def _shown(run: Run, file: TranscriptFile) -> str:
-    path, root = Path(file.path), run.project.root
-    if not path.is_absolute():
-        return file.path
-    return path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name

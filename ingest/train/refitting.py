@@ -1,22 +1,19 @@
 """Refits the detector to a project's pinned pages, and keeps the result if it is better."""
 
-import shutil
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import editorial
 from ingest.discover.archive import discover
-from ingest.document.guard import Guard
 from ingest.document.page import Page, pages_of
+from ingest.document.pictures import Pictures
 from ingest.errors import IngestError, ScanError
 from ingest.project import Project
 from ingest.report.model import Failure
 from ingest.run import Run
 from ingest.state.locking import locked
-from ingest.texts.gathering import Texts
 from ingest.train.lesson import Lesson
 from ingest.workers.job import Job
 from ingest.workers.page_task import PageJobs, Reader
@@ -88,18 +85,15 @@ def _usable_model(project: Project) -> Path | None:
 def _pinned_pages(run: Run) -> list[Pinned]:
     """A pin that has slid onto another scan, or outlived its own, would teach a wrong turn."""
     archive, settings, model = discover(run), run.settings, _usable_model(run.project)
-    guard, model_id = (
-        Guard(run, archive, run.history.pages(archive), archive),
-        models.model_id(model),
-    )
-    pinned = []
+    guard = editorial.Guard[Pictures](settings, run.lock, archive, {})
+    before, model_id, pinned = run.history.shown(archive), models.model_id(model), []
     for name, document in editorial.resolve(settings, archive).items():
         reader = Reader(settings.build.profile, document.writing, model, model_id)
         jobs = PageJobs(run.project.raw, reader, settings.build.timeout)
-        checked = replace(guard.follow(document, Texts(), jobs), publish=True)
-        pages = pages_of(checked, settings, jobs)
+        checked = guard.follow(document, (), False, Pictures(run, document, jobs, before))
+        pages = pages_of(replace(checked, publish=True), settings, jobs)
         pinned += [(name, p, p.pin) for p in pages if p.pin is not None and not p.scan.failed]
-    guard.check()
+    guard.check(accept=False)
     return pinned
 
 
@@ -115,18 +109,8 @@ def _require_enough(project: Project, pages: Collection[Pinned]) -> None:
 
 def _save(project: Project, fusion: Fusion, page_model: Path | None) -> None:
     try:
-        with locked(project), TemporaryDirectory(dir=project.state) as staging:
-            staged = Path(staging)
-            fusion.save(staged / models.FUSION)
-            # With its own network, the model outlives the release that fitted it.
-            shutil.copyfile(models.SHIPPED / models.NETWORK, staged / models.NETWORK)
-            if page_model:
-                shutil.copyfile(page_model, staged / models.PAGE_MODEL)
-            models.seal(staged)
-            project.model.mkdir(exist_ok=True)
-            (project.model / models.PAGE_MODEL).unlink(missing_ok=True)
-            for file in staged.iterdir():
-                shutil.move(file, project.model / file.name)
+        with locked(project):
+            models.install(project.model, fusion.save, page_model, scratch=project.state)
     except OSError as error:
         raise IngestError(
             f"{error.filename or project.model}: {error.strerror}. Mend that and train again."

@@ -16,8 +16,8 @@ from ingest.workers.job import Job
 from orientation.reading import Profile, Reading, Writing
 
 if TYPE_CHECKING:
-    from ingest.decode.resampling import Pixels
     from ingest.discover.scan import Scan
+    from orientation.resampling import Pixels
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +62,13 @@ class DecodedPage:
 
     @cached_property
     def grey(self) -> Pixels:
-        from ingest.decode.resampling import grey_of, shrunk
+        from orientation.resampling import grey_of, shrunk
 
         return shrunk(grey_of(self.picture.pixels), READING_SIDE)
 
     @cached_property
     def reading(self) -> Reading:
-        from ingest.decode.resampling import shrunk
+        from orientation.resampling import shrunk
 
         first_look = self.picture.first_look
         if first_look and first_look < max(self.grey.shape):

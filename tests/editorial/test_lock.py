@@ -2,7 +2,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from editorial import TEXT, EditorialError, Lock, Scan, claims_of, follow, refuse_slips, section
+from editorial import TEXT, EditorialError, Guard, Lock, Scan, claims_of, load
 from tests.editorial.projects import frames, resolved
 
 PIN = "[documents.d.pins]\n2 = 90\n"
@@ -19,6 +19,9 @@ class Unseen:
     def history(self, number):
         return "new"
 
+    def unsuited(self, rescans):
+        return []
+
 
 @pytest.fixture
 def build(tmp_path):
@@ -26,10 +29,10 @@ def build(tmp_path):
         lock = Lock.read(tmp_path / "editorial.lock", lenient=accept)
         document = resolved(tmp_path, text, {"d": scans})["d"]
         texts = list(claims_of(TEXT, "", markers, by_number=True))
-        found = follow(document, texts, lock.rows("d"), Unseen())
-        if not accept:
-            refuse_slips(lock, [found])
-        if (new := lock.replacing({"d": section(found.rows())})) is not None:
+        guard = Guard(load(tmp_path / "editorial.toml"), lock, ["d"], {})
+        guard.follow(document, texts, False, Unseen())
+        guard.check(accept=accept)
+        if (new := lock.replacing(guard.sections())) is not None:
             lock.path.write_bytes(new)
         return Lock.read(lock.path).rows("d")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ingest.report.model import PageReport, Report
-from orientation.reading import Patch, Turn
+from orientation.reading import Patch
 
 LISTS: dict[str, Callable[[PageReport], object]] = {
     "unsure": lambda page: page.unsure,
@@ -35,7 +35,7 @@ class Leaf:
     @property
     def patches(self) -> list[Patch]:
         """In thousandths of the turned page. Each one's turn is what it would add to that."""
-        return [_turned(patch, self.page.turn) for patch in self.page.reading.patches]
+        return [patch.turned(self.page.turn) for patch in self.page.reading.patches]
 
 
 def leaves(report: Report) -> dict[str, list[Leaf]]:
@@ -50,14 +50,3 @@ def leaves(report: Report) -> dict[str, list[Leaf]]:
         document: [Leaf(tuple(halves)) for _, halves in sorted(by_number.items())]
         for document, by_number in parts.items()
     }
-
-
-def _turned(patch: Patch, turn: Turn) -> Patch:
-    left, top, width, height, vote = patch.left, patch.top, patch.width, patch.height, patch.turn
-    for _ in range(turn // 90):
-        left, top, width, height = 1000 - top - height, left, height, width
-        vote = _LESS_A_QUARTER[vote]
-    return Patch(left, top, width, height, vote)
-
-
-_LESS_A_QUARTER: dict[Turn, Turn] = {0: 270, 90: 0, 180: 90, 270: 180}

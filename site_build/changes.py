@@ -2,13 +2,30 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
-from ingest.report.model import Change, Verb
-from ingest.state.history import Pages, Published
+from site_build.history import Published, Shown
+
+Verb = Literal["added", "replaced", "moved", "removed"]
 
 
-def changes_between(before: Pages, after: Pages) -> Iterator[Change]:
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Pages of one document that entered, changed in or left the site."""
+
+    document: str
+    change: Verb
+    sources: tuple[str, ...]
+    moved_from: tuple[str, ...] = ()
+    """For pages that moved, the source that each had before."""
+    whole: bool = False
+    """The document itself is new to the site, or has left it."""
+
+
+def changes_between(old: Shown, new: Shown) -> Iterator[Change]:
     """One for each document and kind of change."""
+    before, after = old.pages, new.pages
     gone = {source: page for source, page in before.items() if not _same(page, after.get(source))}
     leavers = defaultdict(list)
     for source, page in reversed(gone.items()):

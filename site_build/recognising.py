@@ -1,0 +1,36 @@
+"""Tells the files that we wrote from anyone else's, by what is in them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from site_build.bundle import digest
+
+_MARK = re.compile(rb'archive-ingest scan=|<meta name="generator" content="archive-ingest">')
+_MAY_BE_MARKED = re.compile(
+    r"(index|[a-z]+(-\w+)?-\d+|(images|tiles|documents|search)/.*)\.(jpg|html)"
+)
+"""A copy that somebody keeps in a folder of their own is theirs."""
+_ASSET = re.compile(rb'(assets/[^"?]+)\?v=(\w{8})"')
+_UNMARKED = re.compile(r"search/\d+/(.*pagefind.*|.*\.pf_\w+)|tiles/.*\.\w{8}/info\.json")
+_IIIF = re.compile(r"iiif/(collection|.*/manifest)\.json")
+
+
+def ours_among(folder: Path, paths: Sequence[str]) -> set[str]:
+    """A file that carries no mark counts only in a folder where some other file does."""
+    found, assets = set(), set[tuple[str, str]]()
+    for path in filter(_MAY_BE_MARKED.fullmatch, paths):
+        with (folder / path).open("rb") as file:
+            head = file.read(4096)
+        if _MARK.search(head):
+            found.add(path)
+            assets.update((name.decode(), v.decode()) for name, v in _ASSET.findall(head))
+
+    def is_ours(path: str) -> bool:
+        if _IIIF.fullmatch(path):
+            return b'/iiif/collection.json","type":"Collection"' in (folder / path).read_bytes()
+        if path.startswith("assets/"):  # Our pages ask for an asset by a hash of its content.
+            return (path, digest((folder / path).read_bytes())[:8]) in assets
+        return bool(_UNMARKED.fullmatch(path))
+
+    return found and found | set(filter(is_ours, paths))
