@@ -68,9 +68,7 @@ class Run:
         out, last = self.project.out, self.last_build
         is_remembered = last and last.catalogue == signature(out / CATALOGUE)
         if is_remembered or (listings := listings_in(out)) is None:
-            listings = {
-                name: each.listing for name, each in self.last_results.items() if each.listing
-            }
+            listings = {name: r.listing for name, r in self.last_results.items() if r.listing}
         return History(listings, out)
 
     @cached_property

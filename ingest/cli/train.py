@@ -28,7 +28,7 @@ _ROWS = {
 def train(project: Path, raw: Path | None, page_model: Path | None, jobs: int | None) -> None:
     """Refit the detector to this archive's pinned pages."""
     from ingest.run import Options, running
-    from ingest.train.refitting import train  # `ingest --help` should not wait for scikit-learn.
+    from ingest.training import train  # `ingest --help` should not wait for scikit-learn.
 
     folders = Project.at(project, raw)
     folders.check()

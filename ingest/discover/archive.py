@@ -27,11 +27,9 @@ class Archive(Mapping[str, list[Scan]]):
     @cached_property
     def keys_of_scans(self) -> dict[str, str]:
         """By document. One stays the same while its scans' files do."""
-        files, copies = self.listing.files, self.files.copies
+        seen, copies, key = self.listing.files, self.files.copies, self.listing.key
         return {
-            name: self.listing.key(
-                [files[s] for s in own], own, [copies[s] for s in own if s in copies]
-            )
+            name: key([seen[s] for s in own], own, [copies[s] for s in own if s in copies])
             for name, own in self.sources.items()
         }
 
@@ -63,10 +61,6 @@ def discover(run: Run) -> Archive:
     headers = read_headers(run, listing, files.scans)
     documents = gather({source: headers[source].is_pdf for source in files.scans})
     uncounted = [name for name, own in documents.items() if not all(headers[s].pages for s in own)]
-    counts = {
-        page.source.rpartition("#")[0]: page.scan_pages
-        for name in uncounted
-        if (last := run.history.document(name))
-        for page in last.pages
-    }
+    last = (halves[0] for name in uncounted for halves in run.history.halves(name).values())
+    counts = {page.source.rpartition("#")[0]: page.scan_pages for page in last}
     return Archive(listing, files, headers, documents, counts)

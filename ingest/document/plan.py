@@ -68,7 +68,8 @@ class Plan:
 def make_plan(run: Run, archive: Archive) -> Plan:
     project, settings, model = run.project, run.settings, run.project.refitted_model
     beside_scans = (project.raw / source for source in archive.files.others if "/" not in source)
-    editorial.check_settings(settings, run.lock, beside_scans)
+    withheld = [name for name, last in run.last_results.items() if last.report.withheld]
+    editorial.check_settings(settings, run.lock, beside_scans, withheld)
     if not run.options.accept_removal:
         check_removals(run, archive)
     instructions = editorial.instructions(settings, archive)

@@ -43,19 +43,18 @@ def _steps(run: Run) -> Iterator[Step]:
             yield Step("write", f'the pages of "{name}"', "those that show the images above")
             continue
         contents = contents_of(run, work, document)
-        for folder, outcome in contents.images(run):
-            if any(folder.label(path) != comment for path, comment in outcome.files()):
-                yield Step("copy", outcome.page.source, "its images exist under another name")
+        for folder, path, comment in contents.images:
+            if folder.label(path) != comment:
+                yield Step("write", path, "that picture exists already, under another name")
         yield from _on_files(run, contents.pages(plan), why)
         results[name] = contents.result(plan, {}, document.plan.texts, Files([], [], "", 0))
 
     staying = {page.source for page in plan.pages()}
-    for source, page in plan.before.pages.items():
-        if source not in staying:
-            is_there = page.scan in plan.archive.headers
-            yield Step(
-                "remove", source, "it is no longer published" if is_there else "the scan is gone"
-            )
+    for source, page in (each for each in plan.before.pages.items() if each[0] not in staying):
+        why = (
+            "it is no longer published" if page.scan in plan.archive.headers else "the scan is gone"
+        )
+        yield Step("remove", source, why)
     if len(results) < len(plan.archive):
         yield Step("write", "the catalogue and the shared pages", "they list the pages above")
     else:
@@ -80,10 +79,8 @@ def _on_pages(
         why = _differences(keys.get(page.source, ("", ""))[1], page.derivatives_key(turn))
         if why.startswith("its turn"):
             why += f" ({document.decisions[page].reason})"
-        lacking = (
-            "an image is missing or damaged" if page.source in keys else "it is not on the site"
-        )
-        yield Step("encode", page.source, why or lacking)
+        why = why or ("an image is missing or damaged" if page.source in keys else "it is new")
+        yield Step("encode", page.source, why)
 
 
 def _on_files(run: Run, bundles: Iterable[Bundle], changed: str) -> Iterator[Step]:

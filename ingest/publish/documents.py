@@ -11,7 +11,7 @@ from ingest.document.settle import SettledDocument
 from ingest.document.work import Work
 from ingest.files import digest
 from ingest.publish.folder import Folder
-from ingest.publish.stand_ins import StandIns
+from ingest.publish.stand_ins import stand_ins
 from ingest.report import html
 from ingest.report.composing import document_report
 from ingest.report.model import Report
@@ -29,12 +29,9 @@ class Contents:
     """Without pages, it is left off the site."""
     texts: catalogue.Texts
     report: Report
-    made: list[PageOutcome]
-    stand_ins: dict[str, bytes | None]
-
-    def images(self, run: Run) -> Iterator[tuple[Folder, PageOutcome]]:
-        for outcome in self.made:
-            yield run.outputs.report if outcome.rendition.dropped else run.outputs.site, outcome
+    images: list[tuple[Folder, str, str]]
+    """The folder, path and comment of each."""
+    keys: dict[str, tuple[str, str]]
 
     def pages(self, plan: Plan) -> Iterator[Bundle]:
         if self.listed.pages:
@@ -47,21 +44,30 @@ class Contents:
 
 
 def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
-    plan, all_outcomes = document.plan, list(outcomes(run.store, document, work.errors))
-    made = [each for each in all_outcomes if isinstance(each, PageOutcome)]
-    last = run.history.document(plan.id) if len(made) < len(all_outcomes) else None
-    pages, stand_ins, images = [], StandIns(run.outputs.site, last), dict[str, bytes | None]()
-    for outcome in all_outcomes:
-        if isinstance(outcome, PageOutcome):
-            pages += [] if outcome.rendition.dropped else [outcome.listed]
+    plan, site, ends = (
+        document.plan,
+        run.outputs.site,
+        list(outcomes(run.store, document, work.errors)),
+    )
+    last = run.history.halves(plan.id) if work.errors else {}
+    pages, images, keys = [], [], {}
+    for end in ends:
+        if isinstance(end, PageOutcome):
+            is_dropped = end.rendition.dropped
+            pages += [] if is_dropped else [end.listed]
+            images += [(run.outputs.report if is_dropped else site, *file) for file in end.files()]
+            keys[end.page.source] = (
+                end.page.reading_key(),
+                end.page.derivatives_key(end.decision.turn),
+            )
             continue
-        for page, files in stand_ins.of(outcome):
+        for page, files in stand_ins(site, last.get(end.page.source, ()), end):
             pages.append(page)
-            images |= files
+            images += [(site, *file) for file in files]
     about = plan.id, document_slug(plan.id), plan.title
     listed = catalogue.Document(*about, tuple(pages), plan.metadata, plan.reading)
     texts = run.store.need("texts", plan.texts, dict[int, str])
-    return Contents(listed, texts, document_report(document, all_outcomes), made, images)
+    return Contents(listed, texts, document_report(document, ends), images, keys)
 
 
 def publish(
@@ -69,17 +75,10 @@ def publish(
 ) -> DocumentResult:
     """Images come first, so that no page ever points at a file that is not there."""
     contents, outputs = contents_of(run, work, document), run.outputs
-    for folder, outcome in contents.images(run):
-        work.images.publish(folder, outcome.files())
-    for path, data in contents.stand_ins.items():
-        work.images.rescue(outputs.site, path)
-        outputs.site.keep(path) if data is None else outputs.site.write(path, data)
+    for image in contents.images:
+        work.images.publish(*image)
     outputs.site.add(contents.pages(plan))
     outputs.report.add(html.sheets(contents.report, outputs.site_url))
-    keys = {
-        each.page.source: (each.page.reading_key(), each.page.derivatives_key(each.decision.turn))
-        for each in contents.made
-    }
     inputs = document.plan.inputs | {LOCK: digest(lock_rows.encode())}
-    files = outputs.hand_to(document.plan.id, keys)
+    files = outputs.hand_to(document.plan.id, contents.keys)
     return contents.result(plan, inputs, document.plan.texts, files)

@@ -56,7 +56,8 @@ class Folder:
         known = self._known.labels.get(path) or self._share.labels.get(path)
         if known and known[0] == seen:
             return known[1]
-        if label := _label_of(path, (self.path / path).read_bytes()):
+        data = (self.path / path).read_bytes()
+        if label := comment_in(data) if is_derivative(path) else digest(data):
             self._known.labels[path] = seen, label
         return label
 
@@ -76,7 +77,7 @@ class Folder:
         self._record(path, comment)
 
     def write(self, path: str, data: bytes) -> str:
-        label = _label_of(path, data) or ""
+        label = digest(data)
         if self.label(path) == label:
             self.keep(path)
         else:
@@ -152,7 +153,3 @@ class Folder:
         for folder in file.relative_to(self.path).parents[:-1]:
             with contextlib.suppress(OSError):  # It is not empty.
                 (self.path / folder).rmdir()
-
-
-def _label_of(path: str, data: bytes) -> str | None:
-    return comment_in(data) if is_derivative(path) else digest(data)

@@ -2,11 +2,11 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from ingest.derivatives.addresses import is_derivative
-from ingest.derivatives.comments import comment_in, origin, staged_name
+from ingest.derivatives.comments import comment_in, origin, staged_name, with_comment
 from ingest.derivatives.rendition import Derivatives
 from ingest.files import write_atomically
 from ingest.publish.folder import Folder
@@ -14,6 +14,9 @@ from ingest.publish.ownership import is_inside
 from ingest.run import Run
 from ingest.state.results import DocumentResult
 from orientation.reading import Turn
+
+PLACEHOLDER = "placeholder"
+"""Ends the comment of the picture that stands in for a page."""
 
 
 class Images:
@@ -61,25 +64,24 @@ class Images:
         comments = self._by_page.get((scan, index))
         return origin(comments[0])[2] if comments else None
 
-    def publish(self, folder: Folder, files: Iterable[tuple[str, str]]) -> None:
-        """Each is a path, and the comment of the derivative that belongs there."""
-        for path, comment in files:
-            if folder.label(path) == comment:
-                folder.keep(path)
-                continue
-            if not (staged := self._staged(comment)).exists():
-                home, at = self._published[comment]
-                write_atomically(staged, (home.path / at).read_bytes())
-            self.rescue(folder, path)
-            folder.place(path, staged, comment)
-            self._published[comment] = folder, path
-
-    def rescue(self, folder: Folder, path: str) -> None:
-        """Before a file is replaced: a renumbered scan further on may want this very image."""
-        old = folder.label(path)
+    def publish(self, folder: Folder, path: str, comment: str) -> None:
+        if (old := folder.label(path)) == comment:
+            folder.keep(path)
+            return
+        if comment.endswith(PLACEHOLDER):
+            picture = Path(__file__).with_name("placeholder.jpg").read_bytes()
+            write_atomically(self._staged(comment), with_comment(picture, comment))
+        elif not self._staged(comment).exists():
+            home, at = self._published[comment]
+            write_atomically(self._staged(comment), (home.path / at).read_bytes())
+        # A renumbered scan further on may want the very image that is about to be replaced.
         if old and self._published.get(old) == (folder, path):
-            del self._published[old]
-            write_atomically(self._staged(old), (folder.path / path).read_bytes())
+            try:
+                self._staged(old).hardlink_to(folder.path / path)
+            except OSError:  # Another drive, or one without links.
+                write_atomically(self._staged(old), (folder.path / path).read_bytes())
+        folder.place(path, self._staged(comment), comment)
+        self._published[comment] = folder, path
 
     def clear_staging(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)

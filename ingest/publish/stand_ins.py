@@ -1,56 +1,47 @@
 """What keeps the address of a published page whose scan has failed."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from ingest.derivatives.comments import with_comment
 from ingest.document.outcome import PageFailure
 from ingest.errors import WouldMislead
 from ingest.files import digest
 from ingest.publish.folder import Folder
+from ingest.publish.images import PLACEHOLDER
 from ingest.publish.ownership import is_inside
 from site_build import catalogue
 from site_build.tiles import tile_plan
 
-_PLACEHOLDER, _WIDTH, _HEIGHT = Path(__file__).with_name("placeholder.jpg"), 450, 600
-
-StandIn = tuple[catalogue.Page, dict[str, bytes | None]]
-"""A page, and its images by path. None is an image that stays as it is."""
+StandIn = tuple[catalogue.Page, list[tuple[str, str]]]
+"""A page, and each of its images' path and comment."""
 
 
-class StandIns:
-    def __init__(self, site: Folder, last: catalogue.Document | None) -> None:
-        self._site, self._last = site, defaultdict(list)
-        for page in last.pages if last else ():
-            self._last[page.source].append(page)
-
-    def of(self, failure: PageFailure) -> Iterator[StandIn]:
-        """Its last good images, unless its file has changed: that may be a redacted copy."""
-        page, site = failure.page, self._site
-        for last in self._last[page.source]:
-            last = replace(
-                last, number=page.number, tiles=last.tiles if page.recipe.tiles else None
-            )
-            paths = [image.path for image in last.images.values()]
-            if tiles := last.tiles:
-                paths += [f"{tiles.path}/{t.path}" for t in tile_plan(tiles.width, tiles.height)]
-            is_same = page.scan.digest in ("", last.scan_hash)
-            is_whole = all(path in site.owned and site.label(path) for path in paths)
-            if is_same and is_whole and not isinstance(failure.error, WouldMislead):
-                yield last, dict.fromkeys(paths)
-            elif all(map(is_inside, paths)):
-                yield _placeholder(last, page.scan.digest, page.index)
+def stand_ins(
+    site: Folder, last: Iterable[catalogue.Page], failure: PageFailure
+) -> Iterator[StandIn]:
+    """Its `last` good images, unless its file has changed: that may be a redacted copy."""
+    page, scan = failure.page, failure.page.scan.digest
+    for half in last:
+        half = replace(half, number=page.number, tiles=half.tiles if page.recipe.tiles else None)
+        paths = [image.path for image in half.images.values()]
+        if tiles := half.tiles:
+            paths += [f"{tiles.path}/{t.path}" for t in tile_plan(tiles.width, tiles.height)]
+        if not all(map(is_inside, paths)):
+            continue
+        files = [(path, comment) for path in paths if (comment := site.label(path))]
+        is_good = scan in ("", half.scan_hash) and not isinstance(failure.error, WouldMislead)
+        yield (
+            (half, files)
+            if is_good and len(files) == len(paths)
+            else _placeholder(half, scan, page.index)
+        )
 
 
 def _placeholder(page: catalogue.Page, scan: str, index: int) -> StandIn:
-    comment = f"archive-ingest scan={scan or 0} page={index + 1} turn=0 placeholder"
-    data, version = with_comment(_PLACEHOLDER.read_bytes(), comment), digest(comment.encode())[:8]
+    comment = f"archive-ingest scan={scan or 0} page={index + 1} turn=0 {PLACEHOLDER}"
+    version, unmoved = digest(comment.encode())[:8], (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
     images = {
-        size: replace(image, width=_WIDTH, height=_HEIGHT, version=version)
-        for size, image in page.images.items()
+        size: catalogue.Image(each.path, 450, 600, version) for size, each in page.images.items()
     }
-    unmoved = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
     page = replace(page, images=images, tiles=None, turn=0, skew=0.0, transform=unmoved)
-    return replace(page, scan_hash=scan), {image.path: data for image in images.values()}
+    return replace(page, scan_hash=scan), [(image.path, comment) for image in images.values()]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 from ingest.derivatives.comments import comment_in, origin
@@ -22,6 +23,11 @@ class History:
         except (KeyError, ValueError):
             return None
         return replace(document, pages=tuple(map(self._with_hash, document.pages)))
+
+    def halves(self, name: str) -> dict[str, list[catalogue.Page]]:
+        """A document's pages by source."""
+        pages = last.pages if (last := self.document(name)) else ()
+        return {source: list(own) for source, own in groupby(pages, lambda page: page.source)}
 
     def shown(self, names: Iterable[str]) -> Shown:
         return Shown.of(filter(None, map(self.document, names)))

@@ -230,8 +230,10 @@ def test_a_second_file_saved_by_notepad_stops_the_build_but_a_backup_does_not(se
 def test_an_emptied_or_lost_file_releases_nothing(sealed, left, cause):
     path = sealed / "editorial.toml"
     path.unlink() if left is None else path.write_text(left)
-    stops(sealed, f'is {cause}, but editorial.lock says that it withheld pages of "sealed/file"')
+    stops(sealed, f'is {cause}, but it used to withhold pages of "sealed/file"')
     assert run("init", sealed).returncode == 2
+    (sealed / "editorial.lock").unlink()
+    assert run("build", sealed).returncode == 2
     configure(sealed, "[site]")
     assert len(ingest.build(sealed).pages) == 5
 

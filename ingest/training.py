@@ -14,14 +14,14 @@ from ingest.project import Project
 from ingest.report.model import Failure
 from ingest.run import Run
 from ingest.state.locking import locked
-from ingest.train.lesson import Lesson
 from ingest.workers.job import Job
-from ingest.workers.page_task import PageJobs, Reader
+from ingest.workers.page_task import DecodedPage, PageJobs, Reader
 from orientation import ModelError, models
 from orientation.fusion import Fusion
 from orientation.page_model import PageModel
-from orientation.reading import Turn
+from orientation.reading import Reading, Turn
 from orientation.training.fit_fusion import Sample
+from orientation.training.lesson import Lesson, lesson_of
 from orientation.training.refit import Tally, refit
 
 MIN_DOCUMENTS = 2
@@ -52,26 +52,29 @@ def train(run: Run, page_model: Path | None) -> Training:
 
     def job(pinned: Pinned) -> Job:
         page = pinned[1]
-        return page.jobs.job(page.scan, page.index, "ingest.train.lesson:study", page_model)
+        return page.jobs.job(page.scan, page.index, f"{__name__}:study", page_model)
 
     results = list(run.pool.run_in_order("Reading pinned pages", pages, job))
-    failures = [
-        Failure(p.source, str(it)) for (_, p, _), it in results if isinstance(it, ScanError)
-    ]
-    lessons = {pinned: found for pinned, found in results if isinstance(found, Lesson)}
+    failures = [Failure(p[1].source, str(it)) for p, it in results if isinstance(it, ScanError)]
+    lessons = {pinned: it for pinned, it in results if not isinstance(it, ScanError) and it[1]}
     _require_enough(project, lessons)
 
     documents = {name: n for n, name in enumerate(dict.fromkeys(name for name, _, _ in lessons))}
     samples = [
         Sample(evidence, pin, documents[name] % MAX_FOLDS, kind)
-        for (name, _, pin), lesson in lessons.items()
-        for kind, evidence in lesson.evidence.items()
+        for (name, _, pin), (_, lesson) in lessons.items()
+        for kind, evidence in lesson.items()
     ]
-    before = Tally.of((lesson.reading, pin) for (_, _, pin), lesson in lessons.items())
+    before = Tally.of((reading, pin) for (_, _, pin), (reading, _) in lessons.items())
     fusion, after = refit(samples, run.settings.build.profile)
     if saved := after.beats(before):
         _save(project, fusion, page_model)
     return Training(len(documents), before, after, saved, failures)
+
+
+def study(page: DecodedPage, page_model: Path | None) -> tuple[Reading, Lesson]:
+    """Runs on a worker. The reading is by the model to beat."""
+    return page.reading, lesson_of(page.grey, page.reader.writing, page_model)
 
 
 def _usable_model(project: Project) -> Path | None:

@@ -1,1 +1,0 @@
-"""Refitting the detector to a project."""
