@@ -28,11 +28,8 @@ def detect_files(
     files: Sequence[str], reader: Reader, processes: int | None
 ) -> Iterator[Detection | Failure]:
     """Files that cannot be opened come first, and then the pages in order."""
-    jobs, seen = (
-        PageJobs(Path.cwd(), reader, editorial.Build().timeout),
-        {f: signature(f) for f in files},
-    )
-    pages = []
+    jobs = PageJobs(Path.cwd(), reader, editorial.Build().timeout)
+    seen, pages = {file: signature(file) for file in files}, []
     with local_pool(processes, silent) as pool:
         for file, header in pool.run_in_order(
             "Checking scans", files, lambda f: header_job(jobs.folder / f, seen[f], jobs.timeout)
@@ -44,12 +41,8 @@ def detect_files(
         for (scan, index), found in pool.run_in_order(
             "Reading pages", pages, lambda page: jobs.job(*page, f"{__name__}:measure")
         ):
-            source = scan.page_source(index)
-            yield (
-                Failure(source, str(found))
-                if isinstance(found, ScanError)
-                else Detection(source, *found)
-            )
+            source, has_failed = scan.page_source(index), isinstance(found, ScanError)
+            yield Failure(source, str(found)) if has_failed else Detection(source, *found)
 
 
 def measure(page: DecodedPage, _: None) -> tuple[Reading, float]:

@@ -56,7 +56,7 @@ class Run:
 
     @cached_property
     def last_build(self) -> LastBuild | None:
-        return self.store.get("last build", "", LastBuild)
+        return self.store.get("build", "", LastBuild)
 
     @cached_property
     def last_results(self) -> dict[str, DocumentResult]:

@@ -2,11 +2,13 @@ import sys
 from pathlib import Path
 
 import click
+import msgspec
 
 from ingest import progress
 from ingest.cli import parameters
 from ingest.cli.report import show
 from ingest.pipeline import build as pipeline
+from ingest.pipeline.dry_run import dry_run
 from ingest.project import Project
 from ingest.run import Options
 from ingest.wording import plain
@@ -47,10 +49,6 @@ def build(
 
 
 def _dry_run(project: Project, options: Options, as_json: bool) -> None:
-    import msgspec
-
-    from ingest.pipeline.dry_run import dry_run
-
     steps = dry_run(project, options)
     if as_json:
         click.echo(msgspec.json.encode(steps))

@@ -52,7 +52,7 @@ class Archive(Mapping[str, list[Scan]]):
             return Scan.of(source, seen, header, aliases)
         name, pages = source.rpartition("/")[2], header.pages or self.last_counts.get(source, 1)
         known = (name, pages, header.digest, True, aliases, header.is_pdf)
-        return Scan(*known, source=source, signature=seen, header=None)
+        return Scan(*known, source=source, signature=seen, header=None, error=header.error)
 
 
 def discover(run: Run) -> Archive:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import editorial
 from ingest.decode.header import Header
+from ingest.errors import ScanError
 from ingest.files import Signature
 
 
@@ -14,7 +15,8 @@ class Scan(editorial.Scan):
     signature: Signature | None
     """From before it was hashed."""
     header: Header | None
-    """None if it has `failed`."""
+    error: ScanError | None = None
+    """Why it has `failed`, and so has no header."""
 
     @classmethod
     def of(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import editorial
 from ingest.document.page import content_key, scan_of
-from ingest.files import fingerprint, write_atomically
+from ingest.files import digest, fingerprint, write_atomically
 from ingest.run import Run
 from ingest.workers.job import Job
 from ingest.workers.page_task import PageJobs
@@ -54,16 +54,17 @@ class Pictures:
 
 
 def write_lock(run: Run, guard: editorial.Guard[Pictures]) -> dict[str, str]:
-    """After the pages are read, since that gives most of their likenesses. Returns the rows."""
+    """After the pages are read, since that gives most of their likenesses.
+
+    Returns a digest of each changed document's new rows.
+    """
     _look(run, guard.unknown())
     sections = guard.sections()
     if (data := run.lock.replacing(sections)) is not None:
         write_atomically(run.project.editorial_lock, data)
-    return sections
+    return {name: digest(rows.encode()) for name, rows in sections.items()}
 
 
 def _look(run: Run, pages: Iterable[tuple[Pictures, int]]) -> None:
     sound = {p.key(n): (p, n) for p, n in pages if not scan_of(p.document, n)[0].failed}
-    run.work_out(
-        "Recording pages", "likeness", sound, lambda page: page[0].job(page[1], "likeness")
-    )
+    run.work_out("Recording pages", "likeness", sound, lambda at: at[0].job(at[1], "likeness"))

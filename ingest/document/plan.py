@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import editorial
 import orientation
 from ingest.discover.archive import Archive
-from ingest.discover.headers import Unreadable
 from ingest.discover.selection import LOOSE
 from ingest.document.inputs import own_inputs, shared_inputs
 from ingest.document.page import Page, pages_of
 from ingest.document.pictures import Pictures
 from ingest.document.removals import check_removals
-from ingest.errors import ScanError
 from ingest.files import fingerprint
 from ingest.publish.ownership import CATALOGUE
 from ingest.report.model import Failure, Note
@@ -58,11 +56,6 @@ class Plan:
 
     def pages(self) -> Iterator[Page]:
         return (page for document in self.changed for page in document.pages)
-
-    def errors(self) -> dict[Page, ScanError]:
-        """Of the pages whose scan cannot even be counted."""
-        headers = ((page, self.archive.headers[page.scan.source]) for page in self.pages())
-        return {page: header.error for page, header in headers if isinstance(header, Unreadable)}
 
 
 def make_plan(run: Run, archive: Archive) -> Plan:

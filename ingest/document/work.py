@@ -19,8 +19,8 @@ class Work:
 
     def __init__(self, run: Run, plan: Plan) -> None:
         self._run, self._plan = run, plan
-        self.images = Images(run, plan.unchanged)
-        self.errors = plan.errors()
+        self.images = Images(run, plan)
+        self.errors = {page: page.scan.error for page in plan.pages() if page.scan.error}
         self.pages_read = 0
         self.encoded: set[Page] = set()
 

@@ -10,8 +10,7 @@ from ingest.document.settle import SettledDocument, settle
 from ingest.document.work import Work
 from ingest.project import Project
 from ingest.publish.documents import contents_of
-from ingest.publish.outputs import SHARED
-from ingest.publish.shared import shared_bundles
+from ingest.publish.shared import SITE, shared_bundles
 from ingest.run import Options, Run, running
 from ingest.state.results import Files, Inputs
 from site_build.bundle import Bundle
@@ -47,18 +46,16 @@ def _steps(run: Run) -> Iterator[Step]:
             if folder.label(path) != comment:
                 yield Step("write", path, "that picture exists already, under another name")
         yield from _on_files(run, contents.pages(plan), why)
-        results[name] = contents.result(plan, {}, document.plan.texts, Files([], [], "", 0))
+        results[name] = contents.result(plan, {}, document.plan.texts, Files({}, "", 0))
 
     staying = {page.source for page in plan.pages()}
     for source, page in (each for each in plan.before.pages.items() if each[0] not in staying):
-        why = (
-            "it is no longer published" if page.scan in plan.archive.headers else "the scan is gone"
-        )
-        yield Step("remove", source, why)
+        is_gone = page.scan not in plan.archive.headers
+        yield Step("remove", source, "the scan is gone" if is_gone else "it is no longer published")
     if len(results) < len(plan.archive):
         yield Step("write", "the catalogue and the shared pages", "they list the pages above")
     else:
-        run.outputs.recall(SHARED)
+        run.outputs.recall(SITE)
         in_order = {name: results[name] for name in plan.archive}
         why = reasons[0] + " and others" * bool(reasons[1:]) if reasons else "a document has gone"
         yield from _on_files(run, shared_bundles(run, plan, in_order), why)

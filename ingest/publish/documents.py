@@ -9,7 +9,7 @@ from ingest.document.outcome import PageOutcome, outcomes
 from ingest.document.plan import Plan
 from ingest.document.settle import SettledDocument
 from ingest.document.work import Work
-from ingest.files import digest
+from ingest.files import digest, fingerprint
 from ingest.publish.folder import Folder
 from ingest.publish.stand_ins import stand_ins
 from ingest.report import html
@@ -40,15 +40,13 @@ class Contents:
     def result(self, plan: Plan, inputs: Inputs, texts: str, files: Files) -> DocumentResult:
         listing = catalogue.listing(self.listed) if self.listed.pages else b""
         outline = plan.site.outline(self.listed, self.texts) if self.listed.pages else None
-        return DocumentResult(inputs, self.report, listing, outline, texts, files)
+        keys = fingerprint(digest(listing), outline), fingerprint(self.report)
+        return DocumentResult(inputs, self.report, listing, outline, texts, files, *keys)
 
 
 def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
-    plan, site, ends = (
-        document.plan,
-        run.outputs.site,
-        list(outcomes(run.store, document, work.errors)),
-    )
+    plan, site = document.plan, run.outputs.site
+    ends = list(outcomes(run.store, document, work.errors))
     last = run.history.halves(plan.id) if work.errors else {}
     pages, images, keys = [], [], {}
     for end in ends:
@@ -56,10 +54,8 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
             is_dropped = end.rendition.dropped
             pages += [] if is_dropped else [end.listed]
             images += [(run.outputs.report if is_dropped else site, *file) for file in end.files()]
-            keys[end.page.source] = (
-                end.page.reading_key(),
-                end.page.derivatives_key(end.decision.turn),
-            )
+            own = end.page
+            keys[own.source] = own.reading_key(), own.derivatives_key(end.decision.turn)
             continue
         for page, files in stand_ins(site, last.get(end.page.source, ()), end):
             pages.append(page)
@@ -79,6 +75,6 @@ def publish(
         work.images.publish(*image)
     outputs.site.add(contents.pages(plan))
     outputs.report.add(html.sheets(contents.report, outputs.site_url))
-    inputs = document.plan.inputs | {LOCK: digest(lock_rows.encode())}
+    inputs = document.plan.inputs | {LOCK: lock_rows}
     files = outputs.hand_to(document.plan.id, contents.keys)
     return contents.result(plan, inputs, document.plan.texts, files)

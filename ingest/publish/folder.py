@@ -27,7 +27,7 @@ class Share:
 
 
 class Folder:
-    """What is kept, placed or written goes to the present `share`. `finish` prunes the rest."""
+    """What is kept, placed or written goes to the present share."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -111,9 +111,9 @@ class Folder:
                 "Move it away, or build into another folder with --out."
             )
 
-    def finish(self, others: Iterable[str]) -> None:
-        """The list of our files joins the present share."""
-        kept = {*others, *self._share.labels}
+    def finish(self, paths: Iterable[str]) -> None:
+        """Remove all our other files. The list of them joins the present share."""
+        kept = set(paths)
         for path in filter(is_inside, self.owned - kept):
             self._remove(self.path / path)
         self.owned = kept

@@ -1,18 +1,17 @@
 """Finds derivatives by their comment, wherever they lie, and moves them to their addresses."""
 
 import shutil
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from ingest.derivatives.addresses import is_derivative
 from ingest.derivatives.comments import comment_in, origin, staged_name, with_comment
 from ingest.derivatives.rendition import Derivatives
+from ingest.document.plan import Plan
 from ingest.files import write_atomically
 from ingest.publish.folder import Folder
 from ingest.publish.ownership import is_inside
 from ingest.run import Run
-from ingest.state.results import DocumentResult
 from orientation.reading import Turn
 
 PLACEHOLDER = "placeholder"
@@ -22,18 +21,17 @@ PLACEHOLDER = "placeholder"
 class Images:
     """It looks only among the files of documents that have changed or gone."""
 
-    def __init__(self, run: Run, unchanged: Mapping[str, DocumentResult]) -> None:
-        self._staging, outputs = run.project.staging, run.outputs
+    def __init__(self, run: Run, plan: Plan) -> None:
+        self._staging, outputs, unchanged = run.project.staging, run.outputs, plan.unchanged
+        uses = Counter((page.scan.digest, page.index) for page in plan.pages())
+        self._twins = {content for content, count in uses.items() if count > 1}
         self._published: dict[str, tuple[Folder, str]] = {}
         self._by_page: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
         for name in run.last_results.keys() - unchanged.keys():
             outputs.recall(name)
-        kept = [result.files for result in unchanged.values()]
-        for folder, paths in (
-            (outputs.site, outputs.site.owned.difference(*(files.site for files in kept))),
-            (outputs.report, outputs.report.owned.difference(*(files.report for files in kept))),
-        ):
-            for path in filter(is_inside, filter(is_derivative, paths)):
+        for name, folder in outputs.folders.items() if plan.changed else ():
+            taken = (result.files.paths[name] for result in unchanged.values())
+            for path in filter(is_inside, filter(is_derivative, folder.owned.difference(*taken))):
                 if comment := folder.label(path):
                     self._published[comment] = folder, path
                     self._by_page[origin(comment)[:2]].append(comment)
@@ -81,7 +79,8 @@ class Images:
             except OSError:  # Another drive, or one without links.
                 write_atomically(self._staged(old), (folder.path / path).read_bytes())
         folder.place(path, self._staged(comment), comment)
-        self._published[comment] = folder, path
+        if origin(comment)[:2] in self._twins:
+            self._published[comment] = folder, path
 
     def clear_staging(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)

@@ -10,7 +10,6 @@ from ingest.document.page import digest_in
 from ingest.document.plan import Plan
 from ingest.document.work import Work
 from ingest.files import digest, fingerprint, signature
-from ingest.publish.outputs import SHARED
 from ingest.publish.ownership import CATALOGUE
 from ingest.report import html
 from ingest.report.composing import unused_files
@@ -23,6 +22,8 @@ from site_build import catalogue
 from site_build.bundle import Bundle
 from site_build.changes import changes_between
 from site_build.history import Shown
+
+SITE = "/site"
 
 Results = Mapping[str, DocumentResult]
 
@@ -48,30 +49,27 @@ def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     notes = list(unused_files(plan.archive, plan.transcripts))
     report = whole_report(results.values(), notes, changes)
 
-    key = fingerprint(plan.inputs, {n: each.key for n, each in results.items()}, notes, latest)
-    if last and last.key == key and outputs.has(last.files):
-        files = last.files
-    else:
-        outputs.recall(SHARED)
-        outputs.site.add(shared_bundles(run, plan, results))
-        outputs.report.add(html.lists(replace(report, changes=latest), outputs.site_url))
-        outputs.prune([result.files for result in results.values()])
-        files = outputs.hand_to(SHARED, {})
-    owners = [files, *(result.files for result in results.values())]
+    owners = [result.files for result in results.values()]
+    shown = plan.inputs, [result.site_key for result in results.values()]
+    said = plan.inputs, [result.report_key for result in results.values()], notes, latest
+    lists = html.lists(replace(report, changes=latest), outputs.site_url)
+    owners += [
+        outputs.renew(SITE, shown, lambda: outputs.site.add(shared_bundles(run, plan, results))),
+        outputs.renew("/report", said, lambda: outputs.report.add(lists)),
+    ]
+    paths = [files.paths for files in owners]
+    outputs.renew("/lists of files", paths, lambda: outputs.prune(owners))
     work.images.clear_staging()
 
     done = work.pages_read, len(work.encoded), outputs.site.written, outputs.site.removed
-    count, size = sum(len(each.site) for each in owners), sum(each.site_bytes for each in owners)
+    count, size = sum(len(each["site"]) for each in paths), sum(each.site_bytes for each in owners)
     this = LastBuild(
         raw=project.relative(project.raw),
         out=project.relative(project.out),
-        documents=list(results),
         notes=notes,
         changes=changes,
         latest_changes=latest,
         summary=Summary(*done, count, size),
-        key=key,
-        files=files,
         catalogue=signature(project.out / CATALOGUE),
     )
     if this != last:
@@ -83,11 +81,11 @@ def _record(run: Run, plan: Plan, results: Results, this: LastBuild) -> None:
     """In one step, or after a kill the next report would miss what this build changed."""
     store, last = run.store, run.last_results
     with store.all_or_nothing():
-        store.put("last build", "", this)
+        store.put("build", "", this)
         for name in results.keys() - plan.unchanged.keys():
             store.put("result", name, results[name])
         for shelf in ("result", "details"):
-            store.keep_only(shelf, {SHARED, *results}.__contains__)
+            store.keep_only(shelf, lambda owner: owner in results or owner.startswith("/"))
         store.keep_only("texts", {result.texts for result in results.values()}.__contains__)
         paths = {file.path for files in plan.transcripts.values() for file in files}
         store.keep_only("transcript", paths.__contains__)

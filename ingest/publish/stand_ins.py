@@ -30,11 +30,8 @@ def stand_ins(
             continue
         files = [(path, comment) for path in paths if (comment := site.label(path))]
         is_good = scan in ("", half.scan_hash) and not isinstance(failure.error, WouldMislead)
-        yield (
-            (half, files)
-            if is_good and len(files) == len(paths)
-            else _placeholder(half, scan, page.index)
-        )
+        is_whole = len(files) == len(paths)
+        yield (half, files) if is_good and is_whole else _placeholder(half, scan, page.index)
 
 
 def _placeholder(page: catalogue.Page, scan: str, index: int) -> StandIn:

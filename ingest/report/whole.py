@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ingest.discover.selection import in_natural_order
 from ingest.errors import IngestError
 from ingest.project import Project
 from ingest.report.model import Note, Report
@@ -32,12 +33,11 @@ def last_build(root: Path) -> tuple[Project, Report]:
     """The folders that the last build used, and its report."""
 
     def recall(store: Store) -> tuple[Project, Report]:
-        last, results = store.get("last build", "", LastBuild), store.all("result", DocumentResult)
-        if not (last and results.keys() >= set(last.documents)):
+        last, results = store.get("build", "", LastBuild), store.all("result", DocumentResult)
+        if not (last and results):
             raise IngestError(f"{root.resolve()}: there is no report yet. Run `ingest build`.")
-        report = whole_report(map(results.__getitem__, last.documents), last.notes, last.changes)
-        return Project.at(root, root / last.raw, root / last.out), replace(
-            report, summary=last.summary
-        )
+        in_order = (results[name] for name in in_natural_order(results))
+        report = replace(whole_report(in_order, last.notes, last.changes), summary=last.summary)
+        return Project.at(root, root / last.raw, root / last.out), report
 
     return using_store(Project.at(root).cache, recall, writes=False)

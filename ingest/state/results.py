@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ingest.files import Signature, fingerprint
+from ingest.files import Signature
 from ingest.report.model import Note, Report, Summary
 from site_build.changes import Change
 from site_build.outline import Outline
@@ -15,8 +15,8 @@ Inputs = dict[str, str]
 class Files:
     """The files that one document owns, or else those that all share."""
 
-    site: list[str]
-    report: list[str]
+    paths: dict[str, list[str]]
+    """In the folders "site" and "report"."""
     signatures: str
     """A digest of their sizes, dates and inodes."""
     site_bytes: int
@@ -33,14 +33,13 @@ class DocumentResult:
     texts: str
     """The name under which the store has its pages' texts."""
     files: Files
+    site_key: str
+    report_key: str
+    """With `site_key`, a digest of what it adds to the files that all documents share."""
 
     def is_from(self, inputs: Inputs) -> bool:
         """What failed is tried again in every build."""
         return self.inputs == inputs and not self.report.failures
-
-    @property
-    def key(self) -> str:
-        return fingerprint(self.inputs, self.files.signatures, self.report.failures)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +47,10 @@ class LastBuild:
     raw: str
     out: str
     """Relative to the project where they lie in it, so that it can be moved."""
-    documents: list[str]
     notes: list[Note]
     """On the files that belong to no document."""
     changes: tuple[Change, ...]
     latest_changes: tuple[Change, ...]
     """Those of the last build that had any, so that a second build does not hide them."""
     summary: Summary
-    key: str
-    """Of all that the shared files are made from."""
-    files: Files
     catalogue: Signature | None

@@ -15,7 +15,9 @@ Value = TypeVar("Value")
 
 PageShelf = Literal["reading", "likeness", "derivatives", "pin suits"]
 """Their names begin with a scan's content hash, so a renamed scan finds its own."""
-Shelf = PageShelf | Literal["headers", "transcript", "texts", "result", "details", "last build"]
+Shelf = (
+    PageShelf | Literal["headers", "transcript", "texts", "result", "details", "shared", "build"]
+)
 
 _SECONDS_BETWEEN_COMMITS = 0.2
 
