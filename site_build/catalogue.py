@@ -52,6 +52,21 @@ class Page:
     """How many pages its scan's file has."""
     scan_hash: str = ""
     """Of the file that its images were made from."""
+    label: str = ""
+    """What is written on the leaf, such as "12r"."""
+    former_slugs: tuple[str, ...] = ()
+    """Its address may have been cited with one of these."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One item within a document, such as a letter on a reel."""
+
+    title: str
+    numbers: tuple[int, ...]
+    """Of its pages that are on the site; never empty."""
+    metadata: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +80,15 @@ class Document:
     metadata: dict[str, str] = field(default_factory=dict)
     """Such as "description" and "date". In the JSON they stand beside the other fields."""
     reading: Literal["ltr", "rtl"] = "ltr"
+    cover: str = ""
+    """The slug of the page that stands for it. Empty for the first."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """Further columns of the handlist, under the archive's own headings."""
+    parts: tuple[Part, ...] = ()
+    collection: str = ""
+    """What to call the folder that it lies in. Empty at the top."""
+    former_slugs: tuple[str, ...] = ()
+    """Its addresses may have been cited with one of these."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +103,9 @@ class About:
 
 def listing(document: Document) -> bytes:
     """The document as catalogue.json has it."""
-    named = {"id": document.id, "slug": document.slug, "title": document.title}
-    rest = {"pages": document.pages, **document.metadata, "reading": document.reading}
-    return msgspec.json.encode(named | rest)
+    own = {name: getattr(document, name) for name in Document.__dataclass_fields__}
+    metadata = own.pop("metadata")
+    return msgspec.json.encode(own | metadata)
 
 
 def read_listing(data: bytes) -> Document:

@@ -18,5 +18,6 @@ class Outline:
 
     @classmethod
     def of(cls, document: Document, runs: dict[int, str], characters: int) -> "Outline":
-        cover = replace(document, pages=document.pages[:1])
+        page = next((p for p in document.pages if p.slug == document.cover), document.pages[0])
+        cover = replace(document, pages=(page,), parts=())
         return cls(cover, len(document.pages), runs, characters)
