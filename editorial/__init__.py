@@ -11,10 +11,11 @@ from editorial.guard import Guard
 from editorial.lock import Lock
 from editorial.pages import Match, Scan
 from editorial.saving import Edit
-from editorial.settings import Build, Editorial, Site, load
+from editorial.settings import FLIPS, Build, Editorial, Site, load
 from editorial.snippets import pin_line, quoted, starter, table_header
 
 __all__ = [
+    "FLIPS",
     "MODEL_LABEL",
     "TEXT",
     "Build",

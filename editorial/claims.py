@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from editorial.pages import fold
 from editorial.values import shown
 
-PINNING = ("pins", "skews", "cuts")
+PINNING = ("pins", "skews", "cuts", "crops")
 """The kinds that describe how a scan lies, and so may not suit a rescan."""
 WITHHOLDING = ("exclude", "publish")
 TEXT = "text"

@@ -8,19 +8,19 @@ from typing import Any, Literal
 from editorial.claims import PUBLISH_FALSE, Claim, claims_of
 from editorial.errors import Mistake
 from editorial.pages import Match, Matcher, Scan
-from editorial.settings import METADATA, PAGE_TABLES, Entry
+from editorial.settings import FLIPS, METADATA, PAGE_TABLES, Entry
 from editorial.source import Source
-from editorial.values import Turn, shown
+from editorial.values import Box, Turn, shown
 
 Direction = Literal["ltr", "rtl"]
 
 
 @dataclass(frozen=True, slots=True)
 class Outdated:
-    """A pin, skew or cut that was written for an earlier scan of its page, and is not applied."""
+    """A pin, skew, cut or crop that was written for an earlier scan, and is not applied."""
 
     kind: str
-    value: float | Literal[False]
+    value: float | Box | Literal[False]
     remark: str
     """The comment that says it is meant for the present scan."""
 
@@ -40,8 +40,12 @@ class Page:
     """Degrees, positive when the upright page's lines fall to the right."""
     cut: float | Literal[False] | None
     """The gutter as a fraction of the upright width, or False to leave the page whole."""
+    crop: Box | Literal[False] | None
+    """What to keep of the upright page, or False to keep all of it."""
     keep: bool
     """It is exempt from `drop_blank`."""
+    mirror: bool
+    invert: bool
     outdated: tuple[Outdated, ...] = ()
 
 
@@ -63,7 +67,13 @@ class Document:
     transcript: str | None = None
     deskew: bool = False
     split: bool = False
+    crop: bool = False
     drop_blank: bool = False
+    mirror: bool | None = None
+    invert: bool | None = None
+    """None until an editor has said. False also where only the pages of a list are treated."""
+    cover: int | None = None
+    """The number of the page that an editor chose to stand for it."""
 
     def find(self, text: str) -> Match | None:
         """The page that "12" or "0012.jpg" names. Raises EditorialError if it could be two."""
@@ -101,10 +111,15 @@ def assemble(
             claims_of(entry.kind, entry.pages, selection.numbers, selection.by_number, entry.value)
         )
 
-    pins, skews, cuts, excluded, kept = (
+    pins, skews, cuts, crops, excluded, kept, mirrored, inverted, covers = (
         {n: entry.value for n, entry in (said[kind, True] | said[kind, False]).items()}
-        for kind in ("pins", "skews", "cuts", "exclude", "keep")
+        for kind in ("pins", "skews", "cuts", "crops", "exclude", "keep", *FLIPS, "cover")
     )
+    with source.at(next((entry.keys for entry in entries if entry.kind == "cover"), ())):
+        if len(covers) > 1:
+            raise Mistake(f"cover names {len(covers)} pages. Name one.")
+        if covers.keys() & excluded.keys():
+            raise Mistake("cover names a page that is excluded. Name one that is published.")
     pages = tuple(
         Page(
             number=number,
@@ -115,12 +130,16 @@ def assemble(
             pin=pins.get(number, settings.get("turn")),
             skew=skews.get(number),
             cut=cuts.get(number),
-            keep=number in kept,
+            crop=crops.get(number),
+            keep=number in kept or number in covers,
+            mirror=settings.get("mirror") or number in mirrored,
+            invert=settings.get("invert") or number in inverted,
         )
         for number, (scan, index) in enumerate(matcher.places, 1)
     )
     metadata = {name: settings.get(name, "") for name in METADATA}
     others = {name: value for name, value in settings.items() if name not in metadata}
+    others["cover"] = next(iter(covers), None)
     return Document(document_id, pages, (*claims, *singles), matcher, metadata, **others)
 
 

@@ -12,7 +12,7 @@ from editorial.settings import Editorial
 Content = tuple[str, int]
 """A file's hash, and a page in it from 1."""
 
-_FIELDS = {"pins": "pin", "skews": "skew", "cuts": "cut"}
+_FIELDS = {"pins": "pin", "skews": "skew", "cuts": "cut", "crops": "crop"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -122,7 +122,10 @@ def _gather(
             name = names.find(table.name)
         for key in (*table.settings, *(entry.kind for entry in table.entries[:1])):
             with source.at((*keys, key)):
-                if name not in documents and (key == "transcript" or key not in table.settings):
+                if name not in documents and key in (
+                    "transcript",
+                    *(e.kind for e in table.entries),
+                ):
                     below = next(each for each in documents if each.startswith(name + "/"))
                     raise Mistake(
                         f'"{name}" is a folder with no pages of its own. '

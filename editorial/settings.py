@@ -14,11 +14,18 @@ from editorial.statements import Keys
 Readers = Mapping[str, Callable[[object], object]]
 
 SIZES = {"large": 2400, "medium": 1200, "thumb": 300}
-GEOMETRY: Readers = dict.fromkeys(("deskew", "split", "drop_blank"), values.flag)
-PAGE_TABLES: Readers = {"pins": values.turn, "skews": values.skew, "cuts": values.cut}
+GEOMETRY: Readers = dict.fromkeys(("deskew", "split", "crop", "drop_blank"), values.flag)
+PAGE_TABLES: Readers = {
+    "pins": values.turn,
+    "skews": values.skew,
+    "cuts": values.cut,
+    "crops": values.crop,
+}
 METADATA = ("description", "date", "shelfmark", "language", "rights")
 """The fields that describe a document, in the order in which the site shows them."""
-PAGE_LISTS = ("exclude", "keep", "order")
+FLIPS = ("mirror", "invert")
+"""Each is true or false for a whole document, or else a list of its pages."""
+PAGE_LISTS = ("exclude", "keep", "order", "cover", *FLIPS)
 
 _SITE: Readers = {
     **dict.fromkeys(("title", "description", "language"), values.text),
@@ -65,6 +72,7 @@ class Build:
     """The seconds that one page may take."""
     deskew: bool = False
     split: bool = False
+    crop: bool = False
     drop_blank: bool = False
 
 
@@ -75,7 +83,7 @@ class Entry:
     keys: Keys
     pages: str
     value: Any
-    """A turn, skew or cut. In a page list, the count of the inner list that holds the item."""
+    """A turn, skew, cut or crop. In a page list, the count of the item's inner list."""
 
     @property
     def kind(self) -> str:
@@ -173,6 +181,9 @@ def _document(source: Source, name: str, documents: dict[str, Any]) -> Table:
         entries += _page_table(source, (*keys, kind), _table(source, (*keys, kind), table))
     for kind in PAGE_LISTS:
         items = table.get(kind, [])
+        if kind in FLIPS and kind in table:
+            settings[kind] = values.is_flag(items) and values.flag(items)
+            items = [] if values.is_flag(items) else items
         with source.at((*keys, kind)):
             for place, item in enumerate(items if isinstance(items, list) else [items], 1):
                 run, pages = (place, item) if isinstance(item, list) else (0, [item])

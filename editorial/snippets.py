@@ -6,6 +6,8 @@ import tomli_w
 
 from editorial.statements import Keys
 
+Value = str | float | bool | tuple["Value", ...]
+
 _STARTER = """\
 # Titles, settings and pins for `ingest build`. Everything here is optional.
 # A line that begins with # is a comment. Take the # away to use the setting after it.
@@ -23,8 +25,9 @@ _STARTER = """\
 # quality = 82                # of the JPEGs, 1 to 100
 # profile = "conservative"    # or "balanced", which lists more pages for review
 # timeout = 120               # the seconds that one page may take
-# deskew = false              # these three apply to each document that does not set its own
+# deskew = false              # these four apply to each document that does not set its own
 # split = false
+# crop = false
 # drop_blank = false
 
 # Each document has a table below. These lines can stand under any of them:
@@ -36,6 +39,10 @@ _STARTER = """\
 #   exclude = ["0001.jpg"]             leaves pages out
 #   order = ["0002.jpg", "rescan.jpg", "0003.jpg"]    puts pages together, in this order
 #   transcript = "texts/brief.docx"
+#   cover = "0003.jpg"                 the page that stands for the document
+#   mirror = true                      for film scanned from the back; or a list of pages
+#   invert = true                      for negatives; or a list of pages
+#   crop = true                        trims film border, cradle and desk to the paper
 #   deskew = true                      straightens crooked pages
 #   split = true                       cuts spreads in two; reading = "rtl" swaps the halves
 #   drop_blank = true                  leaves out blank pages, but for keep = ["0009.jpg"]
@@ -50,6 +57,7 @@ _STARTER = """\
 #
 # [documents.NAME.skews] and [documents.NAME.cuts] name pages in the same way. A skew is the
 # page's tilt in degrees. A cut is the gutter's place, such as 0.48, or false for no cut.
+# Under [documents.NAME.crops], a page takes [left, top, right, bottom] in fractions, or false.
 """
 
 
@@ -61,8 +69,8 @@ def starter(documents: Mapping[str, int]) -> str:
     )
 
 
-def pin_line(name: str, value: float | bool, remark: str = "") -> str:
-    """A line for a table of pins, skews or cuts."""
+def pin_line(name: str, value: Value, remark: str = "") -> str:
+    """A line for a table of pins, skews, cuts or crops."""
     return f"{key(name)} = {_value(value)}" + (f"  # {remark}" if remark else "")
 
 
@@ -85,5 +93,7 @@ def quoted(text: str) -> str:
     return _value(text)
 
 
-def _value(value: str | float | bool) -> str:
+def _value(value: Value) -> str:
+    if isinstance(value, tuple):  # tomli-w would give each item a line.
+        return f"[{', '.join(map(_value, value))}]"
     return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")

@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 from editorial.errors import Mistake, did_you_mean
 
 Turn = Literal[0, 90, 180, 270]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in fractions of the upright page."""
 
 DASHES = "-‐‑‒–—―−"
 _PLAIN_NUMBER = str.maketrans(dict.fromkeys(DASHES, "-") | {",": "."})
@@ -20,6 +22,8 @@ _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 def shown(value: object) -> str:
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "a table"
+    if isinstance(value, tuple):
+        return str(list(value))
     return f'"{value}"' if isinstance(value, str) else str(value).lower()
 
 
@@ -32,11 +36,14 @@ def text(value: object) -> str:
     return str(value).strip()
 
 
+def is_flag(value: object) -> bool:
+    return str(value).strip().lower() in _FLAGS
+
+
 def flag(value: object) -> bool:
-    word = str(value).strip().lower()
-    if word not in _FLAGS:
+    if not is_flag(value):
         raise Mistake(f"{shown(value)} is neither true nor false. Write one of the two.")
-    return _FLAGS[word]
+    return _FLAGS[str(value).strip().lower()]
 
 
 def choice(*words: str) -> Callable[[object], str]:
@@ -85,13 +92,25 @@ def skew(value: object) -> float:
 def cut(value: object) -> float | Literal[False]:
     if _FLAGS.get(str(value).lower()) is False:
         return False
-    fraction = _number(value, "%") / (100 if "%" in str(value) else 1)
-    if not 0.05 <= fraction <= 0.95:
+    if not 0.05 <= (fraction := _fraction(value)) <= 0.95:
         raise Mistake(
             f"{shown(value)} is not a cut. Write the gutter's place from the left, 0.05 to 0.95 "
             "of the width, or false to leave the page whole."
         )
     return fraction
+
+
+def crop(value: object) -> Box | Literal[False]:
+    if _FLAGS.get(str(value).lower()) is False:
+        return False
+    if isinstance(value, list) and len(value) == 4:
+        left, top, right, bottom = map(_fraction, value)
+        if 0 <= left <= right - 0.01 < right <= 1 and 0 <= top <= bottom - 0.01 < bottom <= 1:
+            return left, top, right, bottom
+    raise Mistake(
+        "this is not a crop. Write [left, top, right, bottom] in fractions of the upright page, "
+        "such as [0.05, 0.1, 0.95, 0.9], or false to leave the frame whole."
+    )
 
 
 def name(value: object) -> str:
@@ -114,6 +133,10 @@ def base_url(value: object) -> str:
         f"{shown(value)} is not the address of a site. Write it in full, with no spaces, "
         'password, ? or #: "https://example.org/harbour/".'
     )
+
+
+def _fraction(value: object) -> float:
+    return _number(value, "%") / (100 if "%" in str(value) else 1)
 
 
 def _number(value: object, units: str = "") -> float:

@@ -34,6 +34,10 @@ class DocumentPlan:
     reading: editorial.Direction
     pages: tuple[Page, ...]
     """In number order, without the excluded ones."""
+    cover: int | None
+    """The number of the page that an editor chose."""
+    undecided: tuple[str, ...]
+    """Of "mirror" and "invert", those that no editor has set either way."""
     texts: str
     """The name under which the store has their HTML, by page number."""
     notes: tuple[Note, ...]
@@ -111,6 +115,8 @@ def _document_plan(
         metadata=document.metadata,
         reading=document.reading,
         pages=pages_of(document, run.settings, jobs),
+        cover=document.cover,
+        undecided=tuple(flip for flip in editorial.FLIPS if getattr(document, flip) is None),
         texts=stored,
         notes=tuple(texts.notes),
         failures=tuple(texts.failures),
