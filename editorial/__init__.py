@@ -6,12 +6,15 @@ from editorial.documents import Direction, Document, Outdated, Page
 from editorial.draft import MODEL_LABEL, Draft
 from editorial.errors import EditorialError
 from editorial.finder import History, Rescan
-from editorial.folders import Instructions, instructions, resolve
+from editorial.folders import Instructions, instructions, resolve, unused_rows
 from editorial.guard import Guard
+from editorial.labels import LabelRun, labels_of
+from editorial.loading import load
 from editorial.lock import Lock
 from editorial.pages import Match, Scan
 from editorial.saving import Edit
-from editorial.settings import FLIPS, Build, Editorial, Site, load
+from editorial.settings import FLIPS, Build, Editorial, Site
+from editorial.sheets import Sheets, read_sheets
 from editorial.snippets import pin_line, quoted, starter, table_header
 
 __all__ = [
@@ -29,20 +32,25 @@ __all__ = [
     "Guard",
     "History",
     "Instructions",
+    "LabelRun",
     "Lock",
     "Match",
     "Outdated",
     "Page",
     "Rescan",
     "Scan",
+    "Sheets",
     "Site",
     "check_settings",
     "claims_of",
     "instructions",
+    "labels_of",
     "load",
     "pin_line",
     "quoted",
+    "read_sheets",
     "resolve",
     "starter",
     "table_header",
+    "unused_rows",
 ]

@@ -1,11 +1,15 @@
-"""Stops a build whose editorial.toml is misnamed, misplaced, emptied or lost."""
+"""Stops a build whose editorial.toml or handlist is misnamed, misplaced, emptied or lost."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from editorial.errors import EditorialError
+from editorial.folders import instructions
+from editorial.items import match_items
+from editorial.loading import stray_handlists
 from editorial.lock import Lock
+from editorial.names import Names, folders_above
 from editorial.pages import fold
 from editorial.settings import Editorial
 
@@ -14,7 +18,11 @@ _LIKE_THE_FILE = re.compile(r"\.?editorials?\b.*\.(to?ml|tmol)\b.*|editorial\.(t
 
 
 def check_settings(
-    editorial: Editorial, lock: Lock, among_scans: Iterable[Path], withheld: Sequence[str] = ()
+    editorial: Editorial,
+    lock: Lock,
+    documents: Collection[str],
+    among_scans: Sequence[Path],
+    withheld: Sequence[str] = (),
 ) -> None:
     """Such a file would withhold nothing. `withheld` is what the last build held back."""
     path = editorial.source.path
@@ -28,7 +36,9 @@ def check_settings(
             f"{astray[0]} would be ignored, because settings are read only from {path}. "
             "Nothing was changed. Give the file that name and place, or take it away."
         )
-    if editorial.is_empty and (withheld := lock.withholding() or withheld):
+    _check_handlist(editorial, lock, documents, among_scans)
+    withheld = () if editorial.handlist else withheld
+    if editorial.is_empty and (withheld := lock.withholding(by_handlist=False) or withheld):
         cause = "is empty" if path.name in names else "is missing"
         more = f" and {len(withheld) - 1:,} more" if withheld[1:] else ""
         raise EditorialError(
@@ -36,3 +46,31 @@ def check_settings(
             "changed. Restore the file. If nothing is to be withheld any more, say so with a file "
             "that has at least the line [site]."
         )
+
+
+def _check_handlist(
+    editorial: Editorial, lock: Lock, documents: Collection[str], among_scans: Sequence[Path]
+) -> None:
+    """Rows drop out of a spreadsheet easily, as when it is filtered, so only a row can release."""
+    handlist, folder = editorial.handlist, editorial.source.path.parent
+    for stray in stray_handlists(editorial, among_scans):
+        raise EditorialError(
+            f"{stray} would be ignored, because the handlist is read from metadata.csv or "
+            f"metadata.xlsx in {folder}. Nothing was changed. Save it there or, if it is not the "
+            "handlist, write metadata = false under [site]."
+        )
+    held = [name for name in lock.withholding(by_handlist=True) if name in documents]
+    if not held or editorial.site.metadata is False:
+        return
+    listed, said = match_items(handlist, Names(documents)), instructions(editorial, documents)
+    named = {*listed.settings, *listed.parts} if handlist and handlist.can_withhold else set()
+    for name in held:
+        if not (said[name].withholding or named.intersection([*folders_above(name), name])):
+            cause = f"there is no metadata.csv or metadata.xlsx in {folder}"
+            if handlist:
+                lacks = "row for it" if handlist.can_withhold else 'column headed "publish"'
+                cause = f"{handlist.path} now has no {lacks}"
+            raise EditorialError(
+                f'The handlist used to withhold pages of "{name}", but {cause}. Nothing was '
+                "changed. Restore that or, to release the pages, write yes under publish."
+            )

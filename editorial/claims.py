@@ -12,6 +12,8 @@ WITHHOLDING = ("exclude", "publish")
 TEXT = "text"
 """The kind of a transcript's claims."""
 PUBLISH_FALSE = "publish = false"
+BY_HANDLIST = " (handlist)"
+"""Ends the label of a claim that a row of the spreadsheet makes."""
 
 
 @dataclass(frozen=True, slots=True)

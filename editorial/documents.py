@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from editorial.claims import PUBLISH_FALSE, Claim, claims_of
+from editorial.claims import Claim, claims_of
 from editorial.errors import Mistake
+from editorial.labels import LabelRun
 from editorial.pages import Match, Matcher, Scan
 from editorial.settings import FLIPS, METADATA, PAGE_TABLES, Entry
 from editorial.source import Source
@@ -50,6 +51,16 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
+class Part:
+    """One item within a document, such as a letter on a reel."""
+
+    title: str
+    numbers: tuple[int, ...]
+    metadata: dict[str, str]
+    fields: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     id: str
     pages: tuple[Page, ...]
@@ -59,6 +70,14 @@ class Document:
     matcher: Matcher = field(repr=False, compare=False)
     metadata: dict[str, str]
     """Every field of `METADATA`, empty where it is not set."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """Further columns of the handlist."""
+    parts: tuple[Part, ...] = ()
+    labels: Sequence[LabelRun] = ()
+    slugs: tuple[str, ...] = ()
+    """The address that an editor gave it, and then any that it had before."""
+    collection: str = ""
+    """The titles, or else the names, of the folders that hold it."""
     title: str = ""
     turn: Turn | None = None
     writing: Literal["horizontal", "vertical"] = "horizontal"
@@ -86,14 +105,15 @@ def assemble(
     scans: Sequence[Scan],
     settings: Mapping[str, Any],
     entries: Sequence[Entry],
+    withholding: Sequence[str],
 ) -> Document:
     matcher, claims = number_pages(source, document_id, scans, entries)
     every_page = range(1, len(matcher.places) + 1)
-    if not settings["publish"]:
-        claims.append(Claim(PUBLISH_FALSE, every_page))
+    claims += (Claim(label, every_page) for label in withholding)
     if settings.get("turn") is not None:
         claims += claims_of("pins", "(turn)", every_page, False, settings["turn"])
     singles: list[Claim] = []
+    labels: list[tuple[bool, LabelRun]] = []
     said: defaultdict[tuple[str, bool], dict[int, Entry]] = defaultdict(dict)
     for entry in (entry for entry in entries if entry.kind != "order"):
         with source.at(entry.keys, entry.pages):
@@ -107,6 +127,8 @@ def assemble(
                         f'"{rival.pages}" on line {source.line(rival.keys)} gives it '
                         f"{shown(rival.value)}. Change or remove one of them."
                     )
+        if entry.kind == "labels":
+            labels.append((not selection.is_range, LabelRun(selection.numbers, entry.value)))
         (claims if selection.is_range else singles).extend(
             claims_of(entry.kind, entry.pages, selection.numbers, selection.by_number, entry.value)
         )
@@ -140,6 +162,7 @@ def assemble(
     metadata = {name: settings.get(name, "") for name in METADATA}
     others = {name: value for name, value in settings.items() if name not in metadata}
     others["cover"] = next(iter(covers), None)
+    others["labels"] = [run for _, run in sorted(labels, key=lambda label: label[0])]
     return Document(document_id, pages, (*claims, *singles), matcher, metadata, **others)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Literal
@@ -10,11 +11,13 @@ from editorial import rewriting, values
 from editorial.claims import kind_of
 from editorial.documents import Document, number_pages
 from editorial.errors import Mistake
-from editorial.folders import Names, instructions
+from editorial.folders import instructions
+from editorial.loading import load
 from editorial.lock import Lock, confirmation
+from editorial.names import Names
 from editorial.pages import Scan, Selection, fold
 from editorial.saving import Edit
-from editorial.settings import Entry, Table, check, load
+from editorial.settings import Entry, Table, check
 from editorial.source import Source
 from editorial.statements import Keys
 
@@ -188,4 +191,5 @@ class Draft:
 
     def _set(self, toml: str) -> None:
         byte_order_mark = self._before.text.removesuffix(self._before.toml)
-        self._editorial = check(Source(self._before.path, byte_order_mark + toml))
+        changed = check(Source(self._before.path, byte_order_mark + toml))
+        self._editorial = replace(changed, handlist=self._editorial.handlist)

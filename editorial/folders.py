@@ -5,10 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from editorial import values
+from editorial.claims import BY_HANDLIST, PUBLISH_FALSE
 from editorial.documents import Document, assemble
-from editorial.errors import Mistake, did_you_mean
-from editorial.pages import Scan, fold
+from editorial.errors import Mistake
+from editorial.handlist import Item
+from editorial.items import match_items, with_parts
+from editorial.names import Names, folders_above
+from editorial.pages import Scan
 from editorial.settings import GEOMETRY, Editorial, Entry
 from editorial.snippets import header
 
@@ -18,15 +21,23 @@ _PASSED_BY_DOCUMENTS = ("language", "rights")
 
 @dataclass(frozen=True, slots=True)
 class Instructions:
-    """All that editorial.toml says of one document, before it is matched to the scans."""
+    """All that editorial.toml and the handlist say of one document, whatever its scans are."""
 
     settings: dict[str, Any]
     """Its own, and those passed down to it."""
     entries: Sequence[Entry]
+    withholding: Sequence[str]
+    """A claim's label for each of the two files that withholds it."""
+    parts: Sequence[Item]
 
-    def applied(self, editorial: Editorial, document: str, scans: Sequence[Scan]) -> Document:
+    def applied(self, editorial: Editorial, name: str, scans: Sequence[Scan]) -> Document:
         """`scans` come in natural order."""
-        return assemble(editorial.source, document, scans, self.settings, self.entries)
+        document = assemble(
+            editorial.source, name, scans, self.settings, self.entries, self.withholding
+        )
+        if self.parts and editorial.handlist:
+            return with_parts(document, editorial.handlist, self.parts)
+        return document
 
 
 def resolve(editorial: Editorial, documents: Mapping[str, Sequence[Scan]]) -> dict[str, Document]:
@@ -37,56 +48,58 @@ def resolve(editorial: Editorial, documents: Mapping[str, Sequence[Scan]]) -> di
 
 
 def instructions(editorial: Editorial, documents: Collection[str]) -> dict[str, Instructions]:
-    settings, entries, spellings = _gather(editorial, documents)
+    names = Names(documents)
+    typed, entries, spellings = _gather(editorial, names)
+    listed, settings = (
+        match_items(editorial.handlist, names),
+        defaultdict[str, dict[str, Any]](dict),
+    )
+    settings |= {name: listed.settings[name] | typed[name] for name in {*listed.settings, *typed}}
     defaults = {key: getattr(editorial.build, key) for key in GEOMETRY}
     found = {}
     for document_id in documents:
         inherited = dict(defaults)
-        for folder in _folders_above(document_id):
+        for folder in folders_above(document_id):
             for key, value in settings[folder].items():
                 if folder not in documents or key in _PASSED_BY_DOCUMENTS:
                     inherited[key] = value
             if folder not in documents and settings[folder].get("title"):
                 inherited["title"] += ": " + document_id.removeprefix(folder + "/")
-        guards = [*_folders_above(document_id), document_id]
+        guards = [*folders_above(document_id), document_id]
         if document_id.lower().endswith(".pdf"):
             guards.append(document_id[: -len(".pdf")])
             if guards[-1] in documents and document_id not in spellings:
                 _check_namesake(
                     editorial, spellings.get(guards[-1], ""), settings[guards[-1]], document_id
                 )
-        publish = all(settings[guard].get("publish", True) for guard in guards)
-        own = inherited | settings[document_id] | {"publish": publish}
-        found[document_id] = Instructions(own, entries.get(document_id, ()))
+        withholding = [
+            label
+            for label, said in (
+                (PUBLISH_FALSE, typed),
+                (PUBLISH_FALSE + BY_HANDLIST, listed.settings),
+            )
+            if not all(said[guard].get("publish", True) for guard in guards)
+        ]
+        titles = (
+            settings[f].get("title") or f.rpartition("/")[2] for f in folders_above(document_id)
+        )
+        own = inherited | settings[document_id] | {"collection": " / ".join(titles)}
+        own["publish"] = not withholding
+        if slug := own.pop("slug", ""):
+            own["slugs"] = (slug,)
+        parts = listed.parts.get(document_id, ())
+        found[document_id] = Instructions(own, entries.get(document_id, ()), withholding, parts)
     return found
 
 
 def withheld_folders(editorial: Editorial, documents: Collection[str]) -> list[str]:
-    settings = _gather(editorial, documents)[0]
-    return [name for name, own in settings.items() if not own.get("publish", True)]
+    names = Names(documents)
+    both = _gather(editorial, names)[0], match_items(editorial.handlist, names).settings
+    return [name for said in both for name, own in said.items() if not own.get("publish", True)]
 
 
-class Names:
-    """The documents, and the folders that hold them, by whatever an editor may call them."""
-
-    def __init__(self, documents: Collection[str]) -> None:
-        self._known = {name for each in documents for name in (*_folders_above(each), each)}
-        self._alike = defaultdict(list)
-        for name in sorted(self._known):
-            self._alike[fold(name.strip())].append(name)
-
-    def find(self, typed: str) -> str:
-        if typed in self._known:
-            return typed
-        match self._alike.get(fold(values.name(typed).removeprefix("./").strip("/")), []):
-            case [name]:
-                return name
-            case []:
-                remedy = "Write its path under the scans folder, or remove what names it."
-                remedy = did_you_mean(typed, self._known, remedy)
-                raise Mistake(f'"{typed}" matches no document or folder. {remedy}')
-            case names:
-                raise Mistake(f'"{typed}" could be {" or ".join(names)}. Write the exact name.')
+def unused_rows(editorial: Editorial, documents: Collection[str]) -> list[str]:
+    return match_items(editorial.handlist, Names(documents)).unmatched if editorial.handlist else []
 
 
 def _check_namesake(editorial: Editorial, table: str, settings: Collection[str], pdf: str) -> None:
@@ -99,20 +112,14 @@ def _check_namesake(editorial: Editorial, table: str, settings: Collection[str],
             )
 
 
-def _folders_above(document_id: str) -> list[str]:
-    """The outermost first."""
-    parts = document_id.split("/")
-    return ["/".join(parts[:depth]) for depth in range(1, len(parts))]
-
-
 def _gather(
-    editorial: Editorial, documents: Collection[str]
+    editorial: Editorial, names: Names
 ) -> tuple[dict[str, dict[str, Any]], dict[str, list[Entry]], dict[str, str]]:
     """Settings, entries and the name as typed, by document or folder.
 
     Tables that spell one name two ways merge.
     """
-    source, names = editorial.source, Names(documents)
+    source, documents = editorial.source, names.documents
     settings: dict[str, dict[str, Any]] = defaultdict(dict)
     entries: dict[str, list[Entry]] = defaultdict(list)
     spellings = {}
@@ -124,6 +131,7 @@ def _gather(
             with source.at((*keys, key)):
                 if name not in documents and key in (
                     "transcript",
+                    "slug",
                     *(e.kind for e in table.entries),
                 ):
                     below = next(each for each in documents if each.startswith(name + "/"))

@@ -75,10 +75,11 @@ class Guard(Generic[Pictured]):
         sections = dict.fromkeys(self._vanished(), "")
         while self._findings:
             found = self._findings.pop()
-            sections[found.document.id] = section(found.rows())
+            sections[found.document.id] = section(found.rows(), found.document.slugs)
         for name, rows in self._missing.items():
             if name not in sections:
-                sections[name] = section(r for r in self._lock.rows(name) if r.state != "gone")
+                others = (row for row in self._lock.rows(name) if row.state != "gone")
+                sections[name] = section(others, self._lock.slugs(name))
             sections[name] += section(dict.fromkeys(rows))
         return sections
 

@@ -13,9 +13,10 @@ from typing import Literal, NamedTuple
 import msgspec
 import xxhash
 
-from editorial.claims import PUBLISH_FALSE, WITHHOLDING, kind_of
+from editorial.claims import BY_HANDLIST, PUBLISH_FALSE, WITHHOLDING, kind_of
 from editorial.errors import EditorialError
 from editorial.source import BOM, Source
+from editorial.values import PLAIN_NAME
 
 ACCEPT = "`ingest build --accept-order`"
 BY_NUMBER = "number"
@@ -49,6 +50,7 @@ class Row(NamedTuple):
 
 
 _ROW = msgspec.json.Decoder(Row)
+_SLUGS = re.compile(r"\A(?:slug [a-z0-9_-]+\n)+")
 _LIKENESS = re.compile(r"(\w+\.[A-Za-z0-9+/]{171}=)?")
 
 
@@ -80,7 +82,7 @@ class Lock:
 
     def rows(self, document: str) -> list[Row]:
         rows = []
-        for line in filter(None, self.sections.get(document, "").split("\n")):
+        for line in filter(None, _SLUGS.sub("", self.sections.get(document, ""), 1).split("\n")):
             try:
                 rows.append(_row(line))
             except ValueError:
@@ -88,19 +90,28 @@ class Lock:
                     raise _damaged(self.path, line) from None
         return rows
 
-    def withholding(self) -> list[str]:
-        """The documents of which something is recorded as withheld."""
+    def slugs(self, document: str) -> list[str]:
+        """Every address that an editor has given it. They stand before its rows."""
+        found = _SLUGS.match(self.sections.get(document, ""))
+        return found[0].split()[1::2] if found else []
+
+    def withholding(self, *, by_handlist: bool) -> list[str]:
+        """The documents of which the handlist, or else editorial.toml, withheld something."""
+        signs = [BY_HANDLIST] if by_handlist else [f'"{kind} ' for kind in WITHHOLDING]
         return [
             name
             for name, text in self.sections.items()
-            if any(f'"{kind} ' in text for kind in WITHHOLDING)
+            if any(sign in text for sign in signs)
             and any(
-                kind_of(label) in WITHHOLDING for row in self.rows(name) for label in row.labels
+                kind_of(label) in WITHHOLDING and label.endswith(BY_HANDLIST) == by_handlist
+                for row in self.rows(name)
+                for label in row.labels
             )
         ]
 
     def was_published(self, document: str) -> bool:
-        return not any(PUBLISH_FALSE in row.labels for row in self.rows(document))
+        rows = self.rows(document)
+        return not any(label.startswith(PUBLISH_FALSE) for row in rows for label in row.labels)
 
     def replacing(self, sections: Mapping[str, str]) -> bytes | None:
         """The file with these sections replaced. None if it is right as it is."""
@@ -111,8 +122,12 @@ class Lock:
         return b"".join(part.encode() for part in chain([_HEAD], parts))
 
 
-def section(rows: Iterable[Row]) -> str:
-    return msgspec.json.Encoder().encode_lines(rows).decode()
+def section(rows: Iterable[Row], slugs: Iterable[str] = ()) -> str:
+    plain = (slug for slug in sorted(slugs) if re.fullmatch(PLAIN_NAME, slug))
+    return (
+        "".join(f"slug {slug}\n" for slug in plain)
+        + msgspec.json.Encoder().encode_lines(rows).decode()
+    )
 
 
 def confirmation(kind: str, digest: str, page: int) -> str:

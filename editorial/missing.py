@@ -68,8 +68,9 @@ def _unchecked(
     for name, text in lock.sections.items():
         if name not in documents:
             if any(name.startswith(f"{folder}/") or name == folder for folder in folders):
-                rows = (row for row in lock.rows(name) if PUBLISH_FALSE in row.labels)
-                yield from ((name, row._replace(labels=(PUBLISH_FALSE,))) for row in rows)
+                for row in lock.rows(name):
+                    labels = [label for label in row.labels if label.startswith(PUBLISH_FALSE)]
+                    yield from ((name, row._replace(labels=(label,))) for label in labels[:1])
         elif name not in checked and '"gone"' in text:
             yield from ((name, row) for row in lock.rows(name) if row.state == "gone")
 

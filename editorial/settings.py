@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 
 from editorial import values
 from editorial.errors import Mistake, did_you_mean
+from editorial.handlist import Handlist
 from editorial.snippets import header
 from editorial.source import Source
 from editorial.statements import Keys
@@ -20,8 +20,9 @@ PAGE_TABLES: Readers = {
     "skews": values.skew,
     "cuts": values.cut,
     "crops": values.crop,
+    "labels": values.text,
 }
-METADATA = ("description", "date", "shelfmark", "language", "rights")
+METADATA = ("description", "date", "shelfmark", "creator", "subject", "place", "language", "rights")
 """The fields that describe a document, in the order in which the site shows them."""
 FLIPS = ("mirror", "invert")
 """Each is true or false for a whole document, or else a list of its pages."""
@@ -31,6 +32,8 @@ _SITE: Readers = {
     **dict.fromkeys(("title", "description", "language"), values.text),
     **dict.fromkeys(("html", "tiles"), values.flag),
     "base_url": values.base_url,
+    "metadata": lambda value: value is not False and (values.name(value) or None),
+    "fields": values.texts,
 }
 _BUILD: Readers = {
     "quality": values.whole(1, 100),
@@ -44,6 +47,7 @@ _DOCUMENT: Readers = {
     "writing": values.choice("horizontal", "vertical"),
     "reading": values.choice("ltr", "rtl"),
     "publish": values.flag,
+    "slug": values.slug,
     "transcript": lambda value: values.name(value) or None,
     **GEOMETRY,
 }
@@ -60,6 +64,9 @@ class Site:
     """Empty, or an http(s) address that ends in "/"."""
     html: bool = True
     tiles: bool = False
+    metadata: str | Literal[False] | None = None
+    """The handlist's path. None looks for the usual names, and False for nothing."""
+    fields: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,11 +114,7 @@ class Editorial:
     tables: tuple[Table, ...]
     is_empty: bool
     """The file is missing, or holds at most comments."""
-
-
-def load(path: Path) -> Editorial:
-    """Read editorial.toml. Without the file, everything has its default."""
-    return check(Source.read(path))
+    handlist: Handlist | None = None
 
 
 def check(source: Source) -> Editorial:

@@ -18,6 +18,8 @@ _STARTER = """\
 # language = "en"
 # base_url = "https://example.org/harbour/"  # needed for IIIF only
 # html = true                 # false: images and catalogue.json only
+# metadata = "handlist.csv"   # by default, metadata.csv or metadata.xlsx beside this file
+# fields = ["Watermark"]      # further columns of that spreadsheet to publish
 # tiles = false               # true: deep-zoom tiles as well
 
 [build]
@@ -32,7 +34,9 @@ _STARTER = """\
 
 # Each document has a table below. These lines can stand under any of them:
 #
-#   title = "Brief for the defence"    also description, date, shelfmark, language, rights
+#   title = "Brief for the defence"    also description, date, shelfmark, creator, subject,
+#                                      place, language and rights
+#   slug = "reel-12"                   a clean address; the old one goes on working
 #   turn = 90                          pins every page that has no pin of its own
 #   writing = "vertical"               lines run down the page when it is upright
 #   publish = false                    keeps it, and every document below it, off the site
@@ -58,6 +62,7 @@ _STARTER = """\
 # [documents.NAME.skews] and [documents.NAME.cuts] name pages in the same way. A skew is the
 # page's tilt in degrees. A cut is the gutter's place, such as 0.48, or false for no cut.
 # Under [documents.NAME.crops], a page takes [left, top, right, bottom] in fractions, or false.
+# Under [documents.NAME.labels], "7-120" = "1r" numbers those pages 1r, 1v, 2r and so on.
 """
 
 

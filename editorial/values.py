@@ -14,6 +14,7 @@ Turn = Literal[0, 90, 180, 270]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in fractions of the upright page."""
 
+PLAIN_NAME = r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}"
 DASHES = "-‐‑‒–—―−"
 _PLAIN_NUMBER = str.maketrans(dict.fromkeys(DASHES, "-") | {",": "."})
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
@@ -34,6 +35,20 @@ def text(value: object) -> str:
     if not isinstance(value, str | int) or isinstance(value, bool):
         raise Mistake(f'{shown(value)} is not text. Put the text in "quotes".')
     return str(value).strip()
+
+
+def texts(value: object) -> tuple[str, ...]:
+    return tuple(map(text, value if isinstance(value, list) else [value]))
+
+
+def slug(value: object) -> str:
+    """Safe in a URL and as a folder's name, on any system."""
+    if not re.fullmatch(PLAIN_NAME, word := text(value)):
+        raise Mistake(
+            f"{shown(value)} cannot be an address. Use up to 60 small letters, digits and dashes, "
+            'as in "reel-12".'
+        )
+    return word
 
 
 def is_flag(value: object) -> bool:

@@ -52,6 +52,16 @@ def fingerprint(*values: object) -> str:
     return digest(msgspec.json.encode(values))
 
 
+def program() -> str:
+    """Changes with any file of our own code."""
+    found = []
+    for package in ("editorial", "ingest", "orientation", "site_build"):
+        for parent, folders, names in os.walk(Path(__file__).parent.with_name(package)):
+            folders[:] = sorted(name for name in folders if name != "__pycache__")
+            found += [signature(f"{parent}/{name}") for name in sorted(names)]
+    return fingerprint(found)
+
+
 def write_atomically(path: Path, data: bytes | bytearray, *, through: Path | None = None) -> None:
     """Write to `through` (by default, beside `path`), then move it into place."""
     through = through or path.with_name(f".{path.name}.{os.getpid()}.part")

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 import editorial
 from ingest.errors import ScanError
-from ingest.files import signature
+from ingest.files import file_digest, fingerprint, program, signature
 from ingest.progress import Progress, silent
 from ingest.project import Project
 from ingest.publish.outputs import Outputs
@@ -44,7 +45,15 @@ class Run:
 
     @cached_property
     def settings(self) -> editorial.Editorial:
-        return editorial.load(self.project.editorial)
+        return editorial.load(self.project.editorial, self._sheets)
+
+    def _sheets(self, path: Path) -> editorial.Sheets:
+        """Opening a workbook takes longer than a build with nothing to do."""
+        key = fingerprint(program(), file_digest(path)) if path.is_file() else ""
+        known = self.store.get("handlist", "", tuple[str, editorial.Sheets])
+        if not known or known[0] != key:
+            self.store.put("handlist", "", known := (key, editorial.read_sheets(path)))
+        return known[1]
 
     @cached_property
     def lock(self) -> editorial.Lock:

@@ -21,7 +21,7 @@ def init(project: Path, raw: Path | None) -> None:
     folders.check()
     if not folders.editorial.exists():  # A new file must not pass for one that was lost.
         lock = editorial.Lock.read(folders.editorial_lock)
-        editorial.check_settings(editorial.load(folders.editorial), lock, ())
+        editorial.check_settings(editorial.load(folders.editorial), lock, (), ())
     scans = select(folders.raw, walk(folders)).scans
     documents = gather({source: is_pdf(folders.raw / source) for source in scans})
     text = editorial.starter({name: len(files) for name, files in documents.items()})

@@ -1,19 +1,13 @@
 """Everything that a document is built from. While all of it stays, the document is skipped."""
 
-import os
-from pathlib import Path
-
 import editorial
-import ingest
 from ingest.discover.archive import Archive
-from ingest.files import Signature, digest, fingerprint, signature
+from ingest.files import digest, fingerprint, program
 from ingest.run import Run
 from ingest.state.results import Inputs
 from ingest.texts.finding import TranscriptFile
 
 SCANS, LOCK = "the scans", "editorial.lock"
-
-_PACKAGES = ("editorial", "ingest", "orientation", "site_build")
 
 
 def shared_inputs(run: Run, model_id: str, theme: str) -> Inputs:
@@ -22,7 +16,7 @@ def shared_inputs(run: Run, model_id: str, theme: str) -> Inputs:
         "[site]": fingerprint(run.settings.site, run.outputs.site_url),
         "the templates": theme,
         "the model": model_id,
-        "the program": fingerprint(_code()),
+        "the program": program(),
     }
 
 
@@ -38,12 +32,3 @@ def own_inputs(
         "the settings or pins": fingerprint(said, comments),
         LOCK: digest(rows.encode()),
     }
-
-
-def _code() -> list[Signature | None]:
-    found = []
-    for package in _PACKAGES:
-        for parent, folders, names in os.walk(Path(ingest.__file__).parent.with_name(package)):
-            folders[:] = sorted(name for name in folders if name != "__pycache__")
-            found += [signature(f"{parent}/{name}") for name in sorted(names)]
-    return found

@@ -55,7 +55,9 @@ def outcomes(
         read = store.need("reading", page.reading_key(), PageReading)
         decision = document.decisions[page]
         made = store.need("derivatives", page.derivatives_key(decision.turn), Derivatives)
-        for rendition in made.renditions[:: -1 if document.plan.reading == "rtl" else 1]:
+        for rendition in made.renditions[
+            :: -1 if document.plan.description.document.reading == "rtl" else 1
+        ]:
             listed = _listed(folder, page, decision, rendition)
             yield PageOutcome(page, read, decision, rendition, made.cut_doubt, listed)
 

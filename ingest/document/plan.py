@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import editorial
 import orientation
 from ingest.discover.archive import Archive
-from ingest.discover.selection import LOOSE
+from ingest.document.describing import Description, with_slugs
 from ingest.document.inputs import own_inputs, shared_inputs
 from ingest.document.page import Page, pages_of
 from ingest.document.pictures import Pictures
@@ -29,9 +29,7 @@ class DocumentPlan:
     id: str
     inputs: Inputs
     publish: bool
-    title: str
-    metadata: dict[str, str]
-    reading: editorial.Direction
+    description: Description
     pages: tuple[Page, ...]
     """In number order, without the excluded ones."""
     cover: int | None
@@ -64,12 +62,12 @@ class Plan:
 
 def make_plan(run: Run, archive: Archive) -> Plan:
     project, settings, model = run.project, run.settings, run.project.refitted_model
-    beside_scans = (project.raw / source for source in archive.files.others if "/" not in source)
+    beside_scans = [project.raw / source for source in archive.files.others if "/" not in source]
     withheld = [name for name, last in run.last_results.items() if last.report.withheld]
-    editorial.check_settings(settings, run.lock, beside_scans, withheld)
     if not run.options.accept_removal:
         check_removals(run, archive)
-    instructions = editorial.instructions(settings, archive)
+    editorial.check_settings(settings, run.lock, archive, beside_scans, withheld)
+    instructions = with_slugs(run, editorial.instructions(settings, archive))
     transcripts = find_transcripts(project, archive, instructions)
     site, model_id = _site(run), orientation.model_id(model)
     shared = shared_inputs(run, model_id, site.key)
@@ -111,9 +109,7 @@ def _document_plan(
         id=document.id,
         inputs=inputs,
         publish=document.publish,
-        title=document.title or ("Loose pages" if document.id == LOOSE else document.id),
-        metadata=document.metadata,
-        reading=document.reading,
+        description=Description.of(document),
         pages=pages_of(document, run.settings, jobs),
         cover=document.cover,
         undecided=tuple(flip for flip in editorial.FLIPS if getattr(document, flip) is None),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ingest.derivatives.addresses import document_slug
 from ingest.document.inputs import LOCK
 from ingest.document.outcome import PageOutcome, outcomes
 from ingest.document.plan import Plan
@@ -52,16 +51,15 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
     for end in ends:
         if isinstance(end, PageOutcome):
             is_dropped = end.rendition.dropped
-            pages += [] if is_dropped else [end.listed]
+            pages.append((end.listed, not is_dropped))
             images += [(run.outputs.report if is_dropped else site, *file) for file in end.files()]
             own = end.page
             keys[own.source] = own.reading_key(), own.derivatives_key(end.decision.turn)
             continue
         for page, files in stand_ins(site, last.get(end.page.source, ()), end):
-            pages.append(page)
+            pages.append((page, True))
             images += [(site, *file) for file in files]
-    about = plan.id, document_slug(plan.id), plan.title
-    listed = catalogue.Document(*about, tuple(pages), plan.metadata, plan.reading)
+    listed = plan.description.with_pages(pages)
     texts = run.store.need("texts", plan.texts, dict[int, str])
     return Contents(listed, texts, document_report(document, ends), images, keys)
 

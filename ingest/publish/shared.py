@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import get_args
 
+import editorial
 from ingest.decode.header import REVISION
 from ingest.document.inputs import SCANS
 from ingest.document.page import digest_in
@@ -13,7 +14,7 @@ from ingest.files import digest, fingerprint, signature
 from ingest.publish.ownership import CATALOGUE
 from ingest.report import html
 from ingest.report.composing import unused_files
-from ingest.report.model import Report, Summary
+from ingest.report.model import Note, Report, Summary
 from ingest.report.whole import whole_report
 from ingest.run import Run
 from ingest.state.results import DocumentResult, LastBuild
@@ -47,6 +48,10 @@ def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     changes = tuple(changes_between(plan.before, after))
     latest = changes or (last.latest_changes if last else ())
     notes = list(unused_files(plan.archive, plan.transcripts))
+    if handlist := run.settings.handlist:
+        unused = editorial.unused_rows(run.settings, plan.archive)
+        notes = [note for note in notes if project.raw / note.source != handlist.path]
+        notes += [Note(project.relative(handlist.path), why) for why in unused]
     report = whole_report(results.values(), notes, changes)
 
     owners = [result.files for result in results.values()]

@@ -32,7 +32,14 @@ def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> R
     }
     return Report(
         documents=(
-            DocumentReport(plan.id, plan.title, main.turn, main.counts, votes, awaits_review),
+            DocumentReport(
+                plan.id,
+                plan.description.document.title,
+                main.turn,
+                main.counts,
+                votes,
+                awaits_review,
+            ),
         ),
         pages=tuple(_page(plan.id, each) for each in made if not each.rendition.dropped),
         failures=(*(Failure(*each) for each in errors.items()), *plan.failures),

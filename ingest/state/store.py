@@ -16,7 +16,8 @@ Value = TypeVar("Value")
 PageShelf = Literal["reading", "likeness", "derivatives", "pin suits"]
 """Their names begin with a scan's content hash, so a renamed scan finds its own."""
 Shelf = (
-    PageShelf | Literal["headers", "transcript", "texts", "result", "details", "shared", "build"]
+    PageShelf
+    | Literal["headers", "handlist", "transcript", "texts", "result", "details", "shared", "build"]
 )
 
 _SECONDS_BETWEEN_COMMITS = 0.2

@@ -138,6 +138,7 @@ def test_pasted_lines_pin_the_page_whatever_its_name(tmp_path_factory, document,
 def test_the_starter_changes_nothing_and_its_examples_are_valid(tmp_path):
     text = starter({name: len(scans) for name, scans in ARCHIVE.items()})
     assert resolved(tmp_path, text) == resolved(tmp_path, "")
+    (tmp_path / "handlist.csv").write_text("document,Watermark")
     switched_on = load(write(tmp_path, re.sub(r"(?m)^# (\w+ = )", r"\1", text)))
     assert switched_on.build == Build()
     assert switched_on.site.language == "en"
