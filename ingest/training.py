@@ -51,8 +51,7 @@ def train(run: Run, page_model: Path | None) -> Training:
     _require_enough(project, pages)
 
     def job(pinned: Pinned) -> Job:
-        page = pinned[1]
-        return page.jobs.job(page.scan, page.index, f"{__name__}:study", page_model)
+        return pinned[1].job(f"{__name__}:study", page_model)
 
     results = list(run.pool.run_in_order("Reading pinned pages", pages, job))
     failures = [Failure(p[1].source, str(it)) for p, it in results if isinstance(it, ScanError)]

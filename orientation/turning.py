@@ -22,3 +22,8 @@ def turned(array: NDArray[Sample], turn: int) -> NDArray[Sample]:
 def turned_view(array: NDArray[Sample], turn: int) -> NDArray[Sample]:
     """The same without a copy, for when only a small part will be read."""
     return np.rot90(array, -(turn // 90))
+
+
+def mirrored(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Left and right exchanged."""
+    return cast(NDArray[np.uint8], cv2.flip(image, 1))

@@ -22,6 +22,10 @@ def origin(comment: str) -> tuple[str, int, Turn]:
     return match[1], int(match[2]) - 1, cast(Turn, int(match[3]))
 
 
+def is_mirrored(comment: str) -> bool:
+    return "mirror=true" in comment.split()
+
+
 def staged_name(comment: str) -> str:
     return f"{digest(comment.encode())}.jpg"
 

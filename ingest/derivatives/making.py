@@ -18,6 +18,8 @@ from ingest.files import write_atomically
 from ingest.workers.page_task import DecodedPage
 from orientation.likeness import likeness_of
 from orientation.resampling import Pixels, fitted, refined, resized, size_of
+from orientation.signs import signs_of
+from orientation.turning import mirrored
 from site_build.catalogue import Transform
 from site_build.tiles import tile_plan
 
@@ -54,10 +56,15 @@ def make(page: DecodedPage, order: Order) -> Made:
             _stage(page, order, comment, pixels)
             encoded = True
         renditions.append(rendition)
-    read = (
-        (PageReading.of(page.reading, picture.tag), likeness_of(page.grey)) if order.read else None
-    )
+    read = (_reading(page), likeness_of(page.shown)) if order.read else None
     return Made(read, turn, Derivatives(tuple(renditions), doubt), encoded)
+
+
+def _reading(page: DecodedPage) -> PageReading:
+    # A mirror swaps the two sideways turns, so mirrored pages vote among themselves.
+    tag = " and ".join(filter(None, [page.picture.tag, "mirror" * page.mirror]))
+    signs = signs_of(page.grey, page.reading, lambda: page.read(mirrored(page.grey)))
+    return PageReading.of(page.reading, tag, signs)
 
 
 def _images(rendition: Rendition, pixels: Pixels) -> Iterator[tuple[str, Pixels]]:

@@ -7,6 +7,7 @@ import msgspec
 
 from ingest.derivatives.rendition import Derivatives
 from ingest.derivatives.treatment import Recipe, Treatment
+from orientation.flips import Signs
 from orientation.reading import Patch, Reading, Turn
 
 
@@ -28,13 +29,14 @@ class PageReading:
     """Without its patches."""
     tag: str
     """How someone already righted the page; empty if nobody did."""
+    signs: Signs
     patches: bytes
     """Left encoded, since only the few pages that the report lists show theirs."""
 
     @classmethod
-    def of(cls, reading: Reading, tag: str) -> "PageReading":
+    def of(cls, reading: Reading, tag: str, signs: Signs) -> "PageReading":
         rows = msgspec.msgpack.encode([astuple(patch) for patch in reading.patches])
-        return cls(replace(reading, patches=()), tag, rows)
+        return cls(replace(reading, patches=()), tag, signs, rows)
 
     def in_full(self) -> Reading:
         patches = tuple(Patch(*row) for row in msgspec.msgpack.decode(self.patches))

@@ -7,17 +7,22 @@ from typing import cast
 import cv2
 import numpy as np
 
-from ingest.affine import UNDO_TURN, Affine
+from ingest.affine import MIRROR, UNDO_TURN, Affine
 from ingest.decode.picture import Picture
 from ingest.derivatives.treatment import Treatment
 from orientation.reading import Writing
 from orientation.resampling import Pixels, fitted, grey_of, resized, size_of
-from orientation.turning import turned
+from orientation.turning import mirrored, turned
 
 
 def upright(picture: Picture, treatment: Treatment) -> tuple[Pixels, Affine]:
     """What the halves of a page share, and the map from its unit square to the scan."""
-    return turned(picture.pixels, treatment.turn), UNDO_TURN[treatment.turn].then(picture.to_scan)
+    pixels, to_shown = picture.pixels, UNDO_TURN[treatment.turn]
+    if treatment.mirror:
+        pixels, to_shown = mirrored(pixels), to_shown.then(MIRROR)
+    if treatment.invert:
+        pixels = ~pixels
+    return turned(pixels, treatment.turn), to_shown.then(picture.to_scan)
 
 
 def measured(

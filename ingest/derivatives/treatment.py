@@ -28,6 +28,8 @@ Span = tuple[float, float]
 class Treatment:
     """In the order of applying. `shaping.measured` replaces what a worker has yet to find."""
 
+    mirror: bool = False
+    invert: bool = False
     turn: Turn = 0
     half: Half | None = None
     cut: Span | float | Literal["find"] | None = None
@@ -39,18 +41,20 @@ class Treatment:
     def asked(cls, document: "editorial.Document", page: "editorial.Page") -> "Treatment":
         """A page's own entry holds whatever its document asks for. Its turn is settled later."""
         return cls(
+            mirror=page.mirror,
+            invert=page.invert,
             cut="find" if document.split and page.cut is None else page.cut or None,
             skew="find" if document.deskew and page.skew is None else page.skew or 0,
         )
 
     def __str__(self) -> str:
         """The turn, and whatever else is not at its default."""
-        values = ((each, getattr(self, each.name)) for each in fields(self))
-        return " ".join(
-            f"{each.name}={spelt(value)}"
-            for each, value in values
-            if each.name == "turn" or value != each.default
+        others = (
+            f"{each.name}={spelt(getattr(self, each.name))}"
+            for each in fields(self)
+            if each.name != "turn" and getattr(self, each.name) != each.default
         )
+        return " ".join([f"turn={self.turn}", *others])
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,14 +30,15 @@ class Page:
         return self.scan.page_source(self.index)
 
     def job(self, step: str, argument: object) -> Job:
-        return self.jobs.job(self.scan, self.index, step, argument, self.recipe.decode_side)
+        side, mirror = self.recipe.decode_side, self.treatment.mirror
+        return self.jobs.job(self.scan, self.index, step, argument, side, mirror=mirror)
 
     def reading_key(self) -> str:
         reader = self.jobs.reader
         return (
             f"{content_key(self.scan, self.index)} decode_side={self.recipe.decode_side} "
             f"model={reader.model_id} profile={reader.profile} writing={reader.writing}"
-        )
+        ) + " mirror=true" * self.treatment.mirror
 
     def derivatives_key(self, turn: Turn) -> str:
         reader, treatment = self.jobs.reader, replace(self.treatment, turn=turn)

@@ -25,8 +25,8 @@ class Pictures:
         return content_key(*scan_of(self.document, number))
 
     def job(self, number: int, step: str, argument: object = None) -> Job:
-        page = scan_of(self.document, number)
-        return self.jobs.job(*page, f"ingest.document.rescans:{step}", argument)
+        page, mirror = scan_of(self.document, number), self.document.pages[number - 1].mirror
+        return self.jobs.job(*page, f"ingest.document.rescans:{step}", argument, mirror=mirror)
 
     def source(self, number: int) -> str:
         scan, index = scan_of(self.document, number)
@@ -47,8 +47,11 @@ class Pictures:
             asked = rescan, self.document.pages[rescan.number - 1]
             return self.job(rescan.number, "pin_suits", asked)
 
-        model = self.jobs.reader.model_id
-        keys = {f"{self.key(each.number)} {fingerprint(each, model)}": each for each in rescans}
+        def key(rescan: editorial.Rescan) -> str:
+            how = self.jobs.reader.model_id, self.document.pages[rescan.number - 1].mirror
+            return f"{self.key(rescan.number)} {fingerprint(rescan, *how)}"
+
+        keys = {key(each): each for each in rescans}
         self.run.work_out("Checking rescans", "pin suits", keys, job)
         return [keys[key] for key in keys if not self.run.store.get("pin suits", key, bool)]
 

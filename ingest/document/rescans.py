@@ -10,7 +10,7 @@ _SKEW_TOLERANCE, _CUT_TOLERANCE = 0.5, 0.015
 
 
 def likeness(page: DecodedPage, _: None = None) -> str:
-    return likeness_of(page.grey)
+    return likeness_of(page.shown)
 
 
 def pin_suits(page: DecodedPage, asked: tuple[editorial.Rescan, editorial.Page]) -> bool:

@@ -50,7 +50,9 @@ class Work:
         self._perform("Making images", list(self.unmade(documents)), read=False)
 
     def _likely_turn(self, page: Page) -> Turn | None:
-        return self.images.turn_of(page.scan.digest, page.index) if page.pin is None else page.pin
+        if page.pin is not None:
+            return page.pin
+        return self.images.turn_of(page.scan.digest, page.index, page.treatment.mirror)
 
     def _perform(self, label: str, due: Sequence[tuple[Page, Turn | None]], *, read: bool) -> None:
         store, staging = self._run.store, self._run.project.staging

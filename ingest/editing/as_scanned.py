@@ -17,7 +17,7 @@ from orientation.turning import turned
 @dataclass(frozen=True, slots=True)
 class AsScanned:
     image: Image.Image
-    """As an image viewer shows the scan, so at turn 0."""
+    """At turn 0, from which a pin counts: as a viewer shows the scan, but after any mirroring."""
     made_from: tuple[str, int]
     """The scan's content hash, and the page's index in it."""
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from ingest.derivatives.addresses import is_derivative
-from ingest.derivatives.comments import comment_in, origin, staged_name, with_comment
+from ingest.derivatives.comments import comment_in, is_mirrored, origin, staged_name, with_comment
 from ingest.derivatives.rendition import Derivatives
 from ingest.document.plan import Plan
 from ingest.files import write_atomically
@@ -57,10 +57,10 @@ class Images:
     def of_page(self, scan: str, index: int) -> frozenset[str]:
         return frozenset(self._by_page.get((scan, index), ()))
 
-    def turn_of(self, scan: str, index: int) -> Turn | None:
-        """A turn at which this page was made before."""
-        comments = self._by_page.get((scan, index))
-        return origin(comments[0])[2] if comments else None
+    def turn_of(self, scan: str, index: int, mirror: bool) -> Turn | None:
+        """A turn at which this page was made before, with the same mirroring."""
+        comments = self._by_page.get((scan, index), ())
+        return next((origin(each)[2] for each in comments if is_mirrored(each) == mirror), None)
 
     def publish(self, folder: Folder, path: str, comment: str) -> None:
         if (old := folder.label(path)) == comment:

@@ -11,6 +11,7 @@ from ingest.discover.selection import suffix
 from ingest.document.outcome import Outcome, PageFailure, PageOutcome
 from ingest.document.settle import SettledDocument
 from ingest.report.model import DocumentReport, Failure, Note, PageReport, Report
+from ingest.report.suggestions import flips_of
 from ingest.texts.finding import Transcripts
 from orientation.settling import Vote
 from site_build.transcripts import SUFFIXES
@@ -22,8 +23,25 @@ def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> R
         return Report((), (), withheld=(plan.id,))
     made = [each for each in outcomes if isinstance(each, PageOutcome)]
     main = next((vote for vote in votes if vote.counts), Vote("", {}, None))
-    turned_over = {vote.tag for vote in votes if vote.turn == 180}
-    awaits_review = any(each.page.pin is None and each.read.tag in turned_over for each in made)
+    flips = tuple(flips_of(plan.undecided, made))
+    mirrored = {number for flip in flips if flip.setting == "mirror" for number in flip.numbers}
+    made = [_unlisted(each) if each.page.number in mirrored else each for each in made]
+    over = {vote.tag for vote in votes if vote.turn == 180}
+    turned_over = any(
+        each.page.pin is None and each.read.tag in over and each.page.number not in mirrored
+        for each in made
+    )
+    about = DocumentReport(
+        id=plan.id,
+        title=plan.description.document.title,
+        turn=main.turn,
+        votes=main.counts,
+        groups=votes,
+        awaits_review=turned_over or bool(mirrored),
+        turned_over=turned_over,
+        suggestions=tuple(flip.setting for flip in flips),
+        flips=flips,
+    )
     # A file that cannot be opened at all is named once, however many pages it had.
     errors = {
         each.page.scan.source if each.page.scan.failed else each.page.source: str(each.error)
@@ -31,21 +49,20 @@ def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> R
         if isinstance(each, PageFailure)
     }
     return Report(
-        documents=(
-            DocumentReport(
-                plan.id,
-                plan.description.document.title,
-                main.turn,
-                main.counts,
-                votes,
-                awaits_review,
-            ),
-        ),
+        documents=(about,),
         pages=tuple(_page(plan.id, each) for each in made if not each.rendition.dropped),
         failures=(*(Failure(*each) for each in errors.items()), *plan.failures),
         dropped=tuple(_page(plan.id, each) for each in made if each.rendition.dropped),
         notes=plan.notes,
     )
+
+
+def _unlisted(outcome: PageOutcome) -> PageOutcome:
+    """No turn rights a mirrored page, so a pin would only hide the fault."""
+    if not outcome.decision.unsure:
+        return outcome
+    decision = replace(outcome.decision, unsure=False, reason="its writing seems mirrored")
+    return replace(outcome, decision=decision)
 
 
 def _page(document: str, outcome: PageOutcome) -> PageReport:

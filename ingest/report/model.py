@@ -12,6 +12,20 @@ from site_build.changes import Change
 
 
 @dataclass(frozen=True, slots=True)
+class Flip:
+    """Pages that seem to be mirrored, or to be negatives."""
+
+    setting: str
+    """Either "mirror" or "invert"."""
+    line: str
+    """To paste under the document's table."""
+    numbers: tuple[int, ...]
+    sample: int
+    turn: Turn
+    """What the page numbered `sample` would need once it is flipped."""
+
+
+@dataclass(frozen=True, slots=True)
 class DocumentReport:
     id: str
     title: str
@@ -20,7 +34,12 @@ class DocumentReport:
     groups: tuple[Vote, ...]
     """The vote of each group of pages that share an orientation tag."""
     awaits_review: bool
+    """It is `turned_over`, or seems mirrored."""
+    turned_over: bool = False
     """The vote turned the whole document over, and no editor has set its `turn` yet."""
+    suggestions: tuple[str, ...] = ()
+    flips: tuple[Flip, ...] = ()
+    """The details of each suggestion."""
 
 
 @dataclass(frozen=True, slots=True)

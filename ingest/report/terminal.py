@@ -10,6 +10,7 @@ from editorial.snippets import pin_line, table_header
 from ingest.discover.selection import LOOSE
 from ingest.report.model import (
     DocumentReport,
+    Flip,
     PageReport,
     Report,
     Summary,
@@ -33,6 +34,7 @@ def as_text(report: Report) -> str:
         _part(
             "Turned upside down as a whole: please check", "red", _turned_over(report, by_document)
         ),
+        _part("Mirrored or negative: check, and paste into editorial.toml", "red", _flips(report)),
         _part(
             "Documents",
             None,
@@ -74,13 +76,26 @@ def _part(heading: str, colour: str | None, lines: Iterable[str]) -> str:
 
 
 def _turned_over(report: Report, pages: Mapping[str, Sequence[PageReport]]) -> Iterator[str]:
-    for document in (document for document in report.documents if document.awaits_review):
+    for document in (document for document in report.documents if document.turned_over):
         yield f"{document.id}: if that is right, say so with these lines; if not, with turn = 0"
         yield f"  {table_header(document.id, '')}"
         yield "  turn = 180"
         if others := exceptions(pages[document.id]):
             yield f"  {table_header(document.id)}"
             yield from (f"  {pin_line(page.name, page.turn)}" for page in others)
+
+
+def _flips(report: Report) -> Iterator[str]:
+    for document in (document for document in report.documents if document.flips):
+        yield table_header(document.id, "")
+        for flip in document.flips:
+            yield f"# {suspicion(flip)}; if not, write {flip.setting} = false"
+            yield flip.line
+
+
+def suspicion(flip: Flip) -> str:
+    fault = "mirrored, as if scanned from the back" if flip.setting == "mirror" else "negatives"
+    return f"pages {_ranges(flip.numbers)} seem to be {fault}"
 
 
 def _document(document: DocumentReport, pages: Sequence[PageReport]) -> Iterator[str]:

@@ -39,7 +39,14 @@ class PageJobs:
     timeout: float
 
     def job(
-        self, scan: Scan, index: int, step: str, argument: object = None, side: int = READING_SIDE
+        self,
+        scan: Scan,
+        index: int,
+        step: str,
+        argument: object = None,
+        side: int = READING_SIDE,
+        *,
+        mirror: bool = False,
     ) -> Job:
         """`step` is "module:function", and is called with a `DecodedPage` and the argument.
 
@@ -47,36 +54,49 @@ class PageJobs:
         """
         assert scan.header, "only a scan whose header was read is decoded"
         page, size = ScanPage(self.folder / scan.source, scan.header, index), scan.header.megapixels
-        task = (page, scan.signature, side, self.reader), step, argument
+        task = (page, scan.signature, side, self.reader, mirror), step, argument
         return Job(f"{__name__}:run", task, self.timeout * max(1, size / 50), int(size * 8e6))
 
 
 class DecodedPage:
     """On a worker."""
 
-    def __init__(self, page: ScanPage, seen: Signature | None, side: int, reader: Reader) -> None:
+    def __init__(
+        self, page: ScanPage, seen: Signature | None, side: int, reader: Reader, mirror: bool
+    ) -> None:
         from ingest.decode.decoding import decode
 
-        self.page, self.reader, self._seen = page, reader, seen
+        self.page, self.reader, self.mirror, self._seen = page, reader, mirror, seen
         self.picture = decode(page, side)
 
     @cached_property
-    def grey(self) -> Pixels:
+    def shown(self) -> Pixels:
+        """Grey, and as a viewer shows it."""
         from orientation.resampling import grey_of, shrunk
 
         return shrunk(grey_of(self.picture.pixels), READING_SIDE)
 
     @cached_property
+    def grey(self) -> Pixels:
+        """As it is read: after any mirroring. The detector takes a negative as it comes."""
+        from orientation.turning import mirrored
+
+        return mirrored(self.shown) if self.mirror else self.shown
+
+    @cached_property
     def reading(self) -> Reading:
+        return self.read(self.grey)
+
+    def read(self, grey: Pixels) -> Reading:
         from orientation.resampling import shrunk
 
         first_look = self.picture.first_look
-        if first_look and first_look < max(self.grey.shape):
-            reading = self._detect(shrunk(self.grey, first_look))
+        if first_look and first_look < max(grey.shape):
+            reading = self._detect(shrunk(grey, first_look))
             # Only a decisive reading may contradict its document, so a merely sure one looks again.
             if reading.decisive:
                 return reading
-        return self._detect(self.grey)
+        return self._detect(grey)
 
     def check_unchanged(self) -> None:
         """New pixels must never be filed under the old content's hash."""
@@ -92,7 +112,7 @@ class DecodedPage:
         return orientation.detect(grey, profile=how.profile, writing=how.writing, model=how.model)
 
 
-def run(task: tuple[tuple[ScanPage, Signature | None, int, Reader], str, object]) -> object:
+def run(task: tuple[tuple[ScanPage, Signature | None, int, Reader, bool], str, object]) -> object:
     decoded = DecodedPage(*task[0])
     result = pkgutil.resolve_name(task[1])(decoded, task[2])
     decoded.check_unchanged()

@@ -100,10 +100,18 @@ def _lists(report: Report, documents: dict[str, list[Leaf]]) -> dict[str, Sequen
             "pins": exceptions(leaf.page for leaf in documents[each.id]),
         }
         for each, row in zip(report.documents, rows, strict=True)
-        if each.awaits_review
+        if each.turned_over
+    ]
+    flips = [
+        row | {"flip": flip, "leaf": leaf}
+        for each, row in zip(report.documents, rows, strict=True)
+        for flip in each.flips
+        for leaf in documents[each.id]
+        if leaf.page.number == flip.sample
     ]
     others = {"failures": report.failures, "notes": report.notes, "withheld": report.withheld}
-    return {"over": over, **cards, **others, "changes": report.changes, "documents": rows}
+    of_documents = {"flips": flips, "over": over, "documents": rows}
+    return {**of_documents, **cards, **others, "changes": report.changes}
 
 
 def _row(document: DocumentReport, pages: list[Leaf]) -> dict[str, object]:
