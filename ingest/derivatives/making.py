@@ -16,6 +16,7 @@ from ingest.derivatives.rendition import Derivatives, Rendition
 from ingest.errors import cannot_write
 from ingest.files import write_atomically
 from ingest.workers.page_task import DecodedPage
+from orientation.geometry.fullness import fullness
 from orientation.likeness import likeness_of
 from orientation.resampling import Pixels, fitted, refined, resized, size_of
 from orientation.signs import signs_of
@@ -43,6 +44,7 @@ def make(page: DecodedPage, order: Order) -> Made:
             comment=recipe.comment(scan.header.digest, scan.index, picture.revision, part),
             sizes={name: fitted(*size_of(large), side) for name, side in recipe.sizes.items()},
             transform=cast(Transform, tuple(round(n, 8) + 0.0 for n in to_page.then(to_scan))),
+            fullness=fullness(large),
             half=part.half,
             skew=float(part.skew),
             dropped=is_blank,

@@ -20,6 +20,8 @@ class Rendition:
     """Width and height by name."""
     transform: Transform
     """From the large image to the scan's stored pixels."""
+    fullness: float
+    """The share of it that is fine detail."""
     half: Half | None = None
     skew: float = 0.0
     dropped: bool = False

@@ -1,8 +1,9 @@
 """The stage that writes one document's images and pages, and its contact sheet."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ingest.document.cover import cover_of
 from ingest.document.inputs import LOCK
 from ingest.document.outcome import PageOutcome, outcomes
 from ingest.document.plan import Plan
@@ -59,7 +60,8 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
         for page, files in stand_ins(site, last.get(end.page.source, ()), end):
             pages.append((page, True))
             images += [(site, *file) for file in files]
-    listed = plan.description.with_pages(pages)
+    cover = cover_of(plan.cover, [end for end in ends if isinstance(end, PageOutcome)])
+    listed = replace(plan.description.with_pages(pages), cover=cover)
     texts = run.store.need("texts", plan.texts, dict[int, str])
     return Contents(listed, texts, document_report(document, ends), images, keys)
 
