@@ -72,6 +72,8 @@ class Document:
     """Every field of `METADATA`, empty where it is not set."""
     fields: dict[str, str] = field(default_factory=dict)
     """Further columns of the handlist."""
+    exclude: Sequence[str] = ()
+    """As it is typed in editorial.toml."""
     parts: tuple[Part, ...] = ()
     labels: Sequence[LabelRun] = ()
     slugs: tuple[str, ...] = ()
@@ -162,6 +164,7 @@ def assemble(
     metadata = {name: settings.get(name, "") for name in METADATA}
     others = {name: value for name, value in settings.items() if name not in metadata}
     others["cover"] = next(iter(covers), None)
+    others["exclude"] = [entry.pages for entry in entries if entry.kind == "exclude"]
     others["labels"] = [run for _, run in sorted(labels, key=lambda label: label[0])]
     return Document(document_id, pages, (*claims, *singles), matcher, metadata, **others)
 

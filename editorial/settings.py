@@ -114,12 +114,14 @@ class Editorial:
     tables: tuple[Table, ...]
     is_empty: bool
     """The file is missing, or holds at most comments."""
+    accepted: dict[str, str]
+    """The findings of `ingest check` that need no action, each with the code of its scans."""
     handlist: Handlist | None = None
 
 
 def check(source: Source) -> Editorial:
     top = source.parse()
-    _read(source, (), top, {}, others=("site", "build", "documents"))
+    _read(source, (), top, {}, others=("site", "build", "documents", "accepted"))
     site, build, documents = (_table(source, (key,), top) for key in ("site", "build", "documents"))
     return Editorial(
         source,
@@ -127,6 +129,7 @@ def check(source: Source) -> Editorial:
         Build(_sizes(source, build), **_read(source, ("build",), build, _BUILD, ("sizes",))),
         tuple(_document(source, name, documents) for name in documents),
         is_empty=not top,
+        accepted=_accepted(source, _table(source, ("accepted",), top)),
     )
 
 
@@ -155,6 +158,10 @@ def _read(
                 remedy = _move(key) or did_you_mean(key, valid, remedy)
                 raise Mistake(f'the key "{key}" is unknown here. {remedy}')
     return settings
+
+
+def _accepted(source: Source, table: dict[str, Any]) -> dict[str, str]:
+    return _read(source, ("accepted",), table, dict.fromkeys(table, values.text))
 
 
 def _move(key: str) -> str:

@@ -25,7 +25,7 @@ class ScanError(Exception):
 
 
 class WouldMislead(ScanError):
-    """The scan can be read, but its picture might show what a viewer hides."""
+    """Any picture of this file, even an earlier one, has holes or may show what a viewer hides."""
 
 
 def cannot_write(error: OSError, folder: Path) -> IngestError:

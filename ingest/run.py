@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import editorial
+import orientation
 from ingest.errors import ScanError
 from ingest.files import file_digest, fingerprint, program, signature
 from ingest.progress import Progress, silent
@@ -18,6 +19,7 @@ from ingest.state.history import History
 from ingest.state.results import DocumentResult, LastBuild
 from ingest.state.store import PageShelf, Store, using_store
 from ingest.workers.job import Job
+from ingest.workers.page_task import PageJobs, Reader
 from ingest.workers.pool import Pool, local_pool
 
 Item = TypeVar("Item")
@@ -88,6 +90,15 @@ class Run:
 
         pool = cluster_pool(self.options.scheduler, self.project, self.options.progress)
         return self._held.enter_context(pool)
+
+    @cached_property
+    def model_id(self) -> str:
+        return orientation.model_id(self.project.refitted_model)
+
+    def jobs_for(self, document: editorial.Document) -> PageJobs:
+        build, model = self.settings.build, self.project.refitted_model
+        reader = Reader(build.profile, document.writing, model, self.model_id)
+        return PageJobs(self.project.raw, reader, build.timeout)
 
     def perform(
         self, label: str, items: Sequence[Item], job_for: Callable[[Item], Job]

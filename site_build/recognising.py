@@ -16,13 +16,17 @@ _UNMARKED = re.compile(r"search/\d+/(.*pagefind.*|.*\.pf_\w+)|tiles/.*\.\w{8}/in
 _IIIF = re.compile(r"iiif/(collection|.*/manifest)\.json")
 
 
+def is_marked(data: bytes) -> bool:
+    return _MARK.search(data, endpos=4096) is not None
+
+
 def ours_among(folder: Path, paths: Sequence[str]) -> set[str]:
     """A file that carries no mark counts only in a folder where some other file does."""
     found, assets = set(), set[tuple[str, str]]()
     for path in filter(_MAY_BE_MARKED.fullmatch, paths):
         with (folder / path).open("rb") as file:
             head = file.read(4096)
-        if _MARK.search(head):
+        if is_marked(head):
             found.add(path)
             assets.update((name.decode(), v.decode()) for name, v in _ASSET.findall(head))
 

@@ -10,7 +10,7 @@ import click
 
 from ingest.errors import IngestError, Status
 
-_COMMANDS = ("build", "report", "review", "pin", "detect", "init", "train", "confirm")
+_COMMANDS = ("check", "build", "report", "review", "pin", "detect", "init", "train", "confirm")
 
 
 class _Commands(click.Group):

@@ -58,15 +58,16 @@ def make(page: DecodedPage, order: Order) -> Made:
             _stage(page, order, comment, pixels)
             encoded = True
         renditions.append(rendition)
-    read = (_reading(page), likeness_of(page.shown)) if order.read else None
+    read = read_page(page) if order.read else None
     return Made(read, turn, Derivatives(tuple(renditions), doubt), encoded)
 
 
-def _reading(page: DecodedPage) -> PageReading:
+def read_page(page: DecodedPage) -> tuple[PageReading, str]:
+    """With its likeness."""
     # A mirror swaps the two sideways turns, so mirrored pages vote among themselves.
     tag = " and ".join(filter(None, [page.picture.tag, "mirror" * page.mirror]))
     signs = signs_of(page.grey, page.reading, lambda: page.read(mirrored(page.grey)))
-    return PageReading.of(page.reading, tag, signs)
+    return PageReading.of(page.reading, tag, signs), likeness_of(page.shown)
 
 
 def _images(rendition: Rendition, pixels: Pixels) -> Iterator[tuple[str, Pixels]]:

@@ -10,12 +10,12 @@ from ingest.texts.finding import TranscriptFile
 SCANS, LOCK = "the scans", "editorial.lock"
 
 
-def shared_inputs(run: Run, model_id: str, theme: str) -> Inputs:
+def shared_inputs(run: Run, theme: str) -> Inputs:
     return {
         "[build]": fingerprint(run.settings.build),
         "[site]": fingerprint(run.settings.site, run.outputs.site_url),
         "the templates": theme,
-        "the model": model_id,
+        "the model": run.model_id,
         "the program": program(),
     }
 

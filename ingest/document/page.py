@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 import editorial
 from ingest.decode.header import READING_SIDE, REVISION
+from ingest.derivatives.order import PageReading
 from ingest.derivatives.treatment import REVISIONS, Recipe, Treatment
 from ingest.discover.scan import Scan
+from ingest.state.store import Store
 from ingest.workers.job import Job
 from ingest.workers.page_task import PageJobs
 from orientation.reading import Turn
@@ -39,6 +41,10 @@ class Page:
             f"{content_key(self.scan, self.index)} decode_side={self.recipe.decode_side} "
             f"model={reader.model_id} profile={reader.profile} writing={reader.writing}"
         ) + " mirror=true" * self.treatment.mirror
+
+    def remember(self, store: Store, read: PageReading, likeness: str) -> None:
+        store.put("likeness", content_key(self.scan, self.index), likeness)
+        store.put("reading", self.reading_key(), read)
 
     def derivatives_key(self, turn: Turn) -> str:
         reader, treatment = self.jobs.reader, replace(self.treatment, turn=turn)

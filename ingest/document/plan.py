@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import editorial
-import orientation
 from ingest.discover.archive import Archive
 from ingest.document.describing import Description, with_slugs
 from ingest.document.inputs import own_inputs, shared_inputs
@@ -18,7 +17,7 @@ from ingest.run import Run
 from ingest.state.results import DocumentResult, Inputs
 from ingest.texts.finding import Transcripts, find_transcripts
 from ingest.texts.gathering import Texts, gather_texts
-from ingest.workers.page_task import PageJobs, Reader
+from ingest.workers.page_task import PageJobs
 from site_build.catalogue import About
 from site_build.history import Shown
 from site_build.site import Site
@@ -61,7 +60,7 @@ class Plan:
 
 
 def make_plan(run: Run, archive: Archive) -> Plan:
-    project, settings, model = run.project, run.settings, run.project.refitted_model
+    project, settings = run.project, run.settings
     beside_scans = [project.raw / source for source in archive.files.others if "/" not in source]
     withheld = [name for name, last in run.last_results.items() if last.report.withheld]
     if not run.options.accept_removal:
@@ -69,8 +68,8 @@ def make_plan(run: Run, archive: Archive) -> Plan:
     editorial.check_settings(settings, run.lock, archive, beside_scans, withheld)
     instructions = with_slugs(run, editorial.instructions(settings, archive))
     transcripts = find_transcripts(project, archive, instructions)
-    site, model_id = _site(run), orientation.model_id(model)
-    shared = shared_inputs(run, model_id, site.key)
+    site = _site(run)
+    shared = shared_inputs(run, site.key)
 
     unchanged, changed = {}, {}
     for name in archive:
@@ -90,8 +89,7 @@ def make_plan(run: Run, archive: Archive) -> Plan:
     guard, plans = editorial.Guard[Pictures](settings, run.lock, archive, hashes), []
     for name in changed:
         document = instructions[name].applied(settings, name, archive[name])
-        reader = Reader(settings.build.profile, document.writing, model, model_id)
-        jobs = PageJobs(project.raw, reader, settings.build.timeout)
+        jobs = run.jobs_for(document)
         texts = gather_texts(run, document, transcripts[name])
         pictures = Pictures(run, document, jobs, before)
         document = guard.follow(document, texts.claims, texts.has_more, pictures)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ingest.derivatives.order import Made, Order, PageReading
 from ingest.derivatives.rendition import Derivatives
-from ingest.document.page import Page, content_key
+from ingest.document.page import Page
 from ingest.document.plan import Plan
 from ingest.document.settle import SettledDocument
 from ingest.errors import ScanError
@@ -73,5 +73,4 @@ class Work:
             store.put("derivatives", page.derivatives_key(made.turn), made.derivatives)
             if made.read:
                 self.pages_read += 1
-                store.put("likeness", content_key(page.scan, page.index), made.read[1])
-                store.put("reading", page.reading_key(), made.read[0])
+                page.remember(store, *made.read)

@@ -13,11 +13,21 @@ import xxhash
 
 Value = TypeVar("Value")
 
-PageShelf = Literal["reading", "likeness", "derivatives", "pin suits"]
+PageShelf = Literal["reading", "likeness", "derivatives", "pin suits", "look", "view", "retakes"]
 """Their names begin with a scan's content hash, so a renamed scan finds its own."""
 Shelf = (
     PageShelf
-    | Literal["headers", "handlist", "transcript", "texts", "result", "details", "shared", "build"]
+    | Literal[
+        "checksum",
+        "headers",
+        "handlist",
+        "transcript",
+        "texts",
+        "result",
+        "details",
+        "shared",
+        "build",
+    ]
 )
 
 _SECONDS_BETWEEN_COMMITS = 0.2

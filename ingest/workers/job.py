@@ -18,6 +18,9 @@ class Job:
 
 
 def header_job(path: Path, seen: Signature | None, timeout: float) -> Job:
-    """Hashing gets more time for each 100 MB."""
-    seconds = timeout * max(1, seen[0] / 1e8 if seen else 1)
-    return Job("ingest.decode.inspecting:read_header", path, seconds)
+    return hashing_job("ingest.decode.inspecting:read_header", path, seen, timeout)
+
+
+def hashing_job(function: str, argument: object, seen: Signature | None, timeout: float) -> Job:
+    """It gets more time for each 100 MB of its file."""
+    return Job(function, argument, timeout * max(1, seen[0] / 1e8 if seen else 1))

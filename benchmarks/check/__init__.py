@@ -1,0 +1,1 @@
+"""Faults planted in real collections, and how many of them `ingest check` finds."""

@@ -1,0 +1,1 @@
+"""`ingest check`: what is wrong with a delivery, before any of it is published."""

@@ -1,0 +1,132 @@
+"""Finds the lists of checksums in a delivery, and the files that they name.
+
+A name is only ever looked up among the delivery's own files, so a list cannot lead outside it.
+"""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from editorial.pages import fold
+from ingest.check import manifests
+from ingest.check.manifests import Checksum
+from ingest.discover.archive import Archive
+
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/|~/")
+
+
+@dataclass(slots=True)
+class ChecksumList:
+    source: str
+    is_of_bag: bool = False
+    payload: str = ""
+    """For a bag's manifest, the folder of which it must list every file."""
+    found: list[tuple[str, Checksum]] = field(default_factory=list)
+    missing: list[tuple[str, str]] = field(default_factory=list)
+    """Each file's source, and what to say of it."""
+    problem: str = ""
+
+
+def checksum_lists(raw: Path, archive: Archive) -> Iterator[ChecksumList]:
+    files, bags = _Files(raw, archive), dict[str, bool]()
+    for source in archive.files.others:
+        folder, name = posixpath.split(source)
+        is_of_bag = bool(manifests.BAG_MANIFEST.fullmatch(name))
+        is_sure = is_of_bag or manifests.SURELY_A_LIST.fullmatch(name)
+        if name == "bagit.txt":
+            bags.setdefault(folder, False)
+        elif is_sure or manifests.PERHAPS_A_LIST.fullmatch(name):
+            own = _read(files, ChecksumList(source, is_of_bag))
+            if is_of_bag and not name.lower().startswith("tag"):
+                own.payload, bags[folder] = posixpath.join(folder, "data"), True
+            if is_sure or own.found or own.missing:
+                yield own
+    for folder in (folder for folder, has_manifest in bags.items() if not has_manifest):
+        lost = posixpath.join(folder, "manifest-*.txt"), "the bag has no manifest"
+        yield ChecksumList(posixpath.join(folder, "bagit.txt"), True, missing=[lost])
+
+
+class _Files:
+    """The delivery's files, by any spelling that another system may have given them."""
+
+    def __init__(self, raw: Path, archive: Archive) -> None:
+        self.raw, self.signatures = raw, archive.listing.files
+        self._folded = {fold(source): source for source in self.signatures}
+        self._scans_by_stem = defaultdict(list)
+        for source in archive.files.scans:
+            self._scans_by_stem[fold(posixpath.splitext(source)[0])].append(source)
+
+    def at(self, folder: str, path: str) -> str | None:
+        source = posixpath.normpath(posixpath.join(folder, path))
+        if found := source if source in self.signatures else self._folded.get(fold(source)):
+            return found
+        # A list also names what the walk passes over, such as Thumbs.db.
+        is_within = not _leads_out(source) and "\0" not in source and len(source) < 1000
+        file = self.raw / source
+        return source if is_within and os.path.isfile(file) and file.resolve() == file else None  # noqa: PTH113
+
+    def beside(self, checksum_file: str) -> str | None:
+        """`0001.tif` for `0001.tif.md5`, and also for `0001.md5`."""
+        name = posixpath.splitext(checksum_file)[0]
+        return self.at("", name) or next(iter(self._scans_by_stem.get(fold(name), ())), None)
+
+
+def _read(files: _Files, own: ChecksumList) -> ChecksumList:
+    try:
+        if (files.raw / own.source).stat().st_size > manifests.LARGEST_MB * 1e6:
+            own.problem = f"it is over the limit of {manifests.LARGEST_MB} MB; divide the list"
+            return own
+        data = (files.raw / own.source).read_bytes()
+    except OSError as error:
+        own.problem = f"the file cannot be opened ({str(error.strerror).lower()})"
+        return own
+    checksums = list(manifests.checksums_in(data, is_bag=own.is_of_bag))
+    if not checksums:
+        own.problem = "it holds no checksum in a form that can be read"
+    folder, dropped = _base(files, own, checksums)
+    for checksum in checksums:
+        path = checksum.path.split("/", dropped)[-1]
+        source = files.at(folder, path) if path else None
+        if not source and len(checksums) == 1 and not own.is_of_bag:
+            source = files.beside(own.source)
+        if source:
+            own.found += [(source, checksum)] if source != own.source else []
+        elif "\ufffd" in path:
+            own.problem = "some of its names are not UTF-8 text; save it again as UTF-8"
+        elif _leads_out(named := posixpath.normpath(posixpath.join(folder, path))):
+            own.missing.append(
+                (own.source, f'it names "{checksum.path}", which is outside the delivery')
+            )
+        else:
+            named = named if path else posixpath.splitext(own.source)[0]
+            own.missing.append((named, f"it is listed in {own.source}, but is not there"))
+    return own
+
+
+def _base(files: _Files, own: ChecksumList, checksums: list[Checksum]) -> tuple[str, int]:
+    """The folder that the list's paths start from, and how many of their first parts to drop.
+
+    A list may have been made from a folder higher up, or with the full paths of another machine.
+    """
+    parts, sample = own.source.split("/")[:-1], checksums[:: len(checksums) // 20 + 1]
+    if own.is_of_bag:
+        return "/".join(parts), 0
+    folders = ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
+    deepest = max((checksum.path.count("/") for checksum in sample), default=0)
+
+    def matches(base: tuple[str, int]) -> int:
+        return sum(
+            bool(files.at(base[0], c.path.split("/", base[1])[-1])) for c in sample if c.path
+        )
+
+    return max(
+        ((folder, n) for n in range(min(deepest, 20) + 1) for folder in folders), key=matches
+    )
+
+
+def _leads_out(source: str) -> bool:
+    return source.partition("/")[0] == ".." or bool(_ABSOLUTE.match(source))
