@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 DESCRIPTION, LANGUAGE, RIGHTS = "description", "language", "rights"
-"""These have a meaning of their own, in HTML or in IIIF."""
+DATE, SHELFMARK = "date", "shelfmark"
+"""These have a meaning of their own, in HTML, in search or in IIIF."""
 
 
 def details(metadata: Mapping[str, str], *leaving_out: str) -> dict[str, str]:

@@ -12,12 +12,12 @@ class Outline:
     count: int
     """Of its pages."""
     runs: dict[int, str]
-    """A digest of each run of its pages that has words to search."""
-    characters: int
-    """In its transcripts."""
+    """A digest of each run of its passages in the search index."""
+    size: int
+    """Of its transcripts, in bytes."""
 
     @classmethod
-    def of(cls, document: Document, runs: dict[int, str], characters: int) -> "Outline":
+    def of(cls, document: Document, runs: dict[int, str], size: int) -> "Outline":
         page = next((p for p in document.pages if p.slug == document.cover), document.pages[0])
         cover = replace(document, pages=(page,), parts=())
-        return cls(cover, len(document.pages), runs, characters)
+        return cls(cover, len(document.pages), runs, size)

@@ -12,13 +12,10 @@ from site_build.theme import Theme
 Context = dict[str, Any]
 
 
-def shared_bundles(
-    about: About, outlines: Sequence[Outline], theme: Theme, indexes: Sequence[str]
-) -> Iterator[Bundle]:
-    """`indexes` are the folders of the search index."""
+def shared_bundles(about: About, outlines: Sequence[Outline], theme: Theme) -> Iterator[Bundle]:
     yield theme.html(addresses.HOME, "home.html", _site(about) | _home(about, outlines))
-    titles = {addresses.document_path(each.document): each.document.title for each in outlines}
-    search = _site(about) | {"indexes": indexes, "titles": titles}
+    # A project's copy of the search.html of 0.1.0 asks for these two.
+    search: Context = _site(about) | {"indexes": [], "titles": {}}
     yield theme.html(addresses.SEARCH, "search.html", search)
 
 

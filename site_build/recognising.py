@@ -12,7 +12,11 @@ _MAY_BE_MARKED = re.compile(
 )
 """A copy that somebody keeps in a folder of their own is theirs."""
 _ASSET = re.compile(rb'(assets/[^"?]+)\?v=(\w{8})"')
-_UNMARKED = re.compile(r"search/\d+/(.*pagefind.*|.*\.pf_\w+)|tiles/.*\.\w{8}/info\.json")
+_UNMARKED = re.compile(
+    r"search/(folding|runs|documents|\d+/(part|\w{8}\.[wp]\d+))\.gz"
+    r"|search/\d+/(.*pagefind.*|.*\.pf_\w+)"  # The index of version 0.1.0.
+    r"|tiles/.*\.\w{8}/info\.json"
+)
 _IIIF = re.compile(r"iiif/(collection|.*/manifest)\.json")
 
 

@@ -36,7 +36,8 @@ class Site:
             self._theme.check()
 
     def outline(self, document: Document, texts: Texts) -> Outline:
-        return Outline.of(document, search.runs_of(document, texts), sum(map(len, texts.values())))
+        runs = search.digests_of(document, texts, self._theme.words) if self._theme else {}
+        return Outline.of(document, runs, sum(len(text.encode()) for text in texts.values()))
 
     def document_bundles(self, document: Document, texts: Texts) -> Iterator[Bundle]:
         if self._theme:
@@ -50,12 +51,10 @@ class Site:
         """`load` gives a document by its id, for a part of the search index that has changed."""
         if not self._theme:
             return
-        indexes = search.search_bundles(self.about, outlines, load)
         # GitHub Pages would otherwise run Jekyll, which drops names that start with an underscore.
         yield Bundle(".nojekyll", "empty", lambda: {".nojekyll": b""})
         yield from self._theme.asset_bundles()
-        yield from indexes
-        names = [index.name for index in indexes]
-        yield from pages.shared_bundles(self.about, outlines, self._theme, names)
+        yield from search.search_bundles(outlines, load, self._theme.words)
+        yield from pages.shared_bundles(self.about, outlines, self._theme)
         if self._iiif:
             yield self._iiif.collection_bundle(self.about, [each.document for each in outlines])

@@ -14,6 +14,12 @@ if TYPE_CHECKING:
 
 BUILT_IN = Path(__file__).parent
 
+_SCRIPTS = {
+    "reading.js": ("reading", "marks"),
+    "search.js": ("folding", "index", "matching", "similar", "excerpts", "search"),
+}
+"""Each asset is joined from these files of `scripts/`. Modules would not load from `file://`."""
+
 Words = Mapping[str, str]
 
 
@@ -22,7 +28,7 @@ class Theme:
         self._folders = [BUILT_IN] if overrides is None else [overrides, BUILT_IN]
         self.words = _words(overrides, language)
         # The project's file is the later entry, and so the one that stays.
-        self._assets = {
+        self._assets = {name: _script(parts) for name, parts in _SCRIPTS.items()} | {
             name: content
             for folder in reversed(self._folders)
             for name, content in _read(folder / "assets").items()
@@ -62,6 +68,11 @@ class Theme:
         from site_build.theme.rendering import Renderer
 
         return Renderer(self._folders, self._globals)
+
+
+def _script(parts: tuple[str, ...]) -> bytes:
+    sources = ((BUILT_IN / "scripts" / f"{part}.js").read_bytes() for part in parts)
+    return b"\n".join([b'"use strict";\n', *sources])
 
 
 def _read(folder: Path, pattern: str = "**/*", without: str = "") -> dict[str, bytes]:

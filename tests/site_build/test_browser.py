@@ -39,11 +39,11 @@ def found(tab, query):
 
 
 def test_search_reaches_every_part_of_the_index(visit, host):
-    assert len(list(host.folder.glob("search/*/pagefind-entry.json"))) > 1
+    assert len(list(host.folder.glob("search/*/part.gz"))) > 1
     tab = visit("search/index.html")
     for number in (1, 60, 110, 160):
         assert found(tab, f"entry{number}x") == [f"Ledger · Page {number}"]
-    assert len(found(tab, "dues")) == 20
+    assert len(found(tab, "dues")) == 10
     tab.click("#more")
     expect(tab.locator("#results li")).to_have_count(40)
     expect(tab.locator("#status")).to_have_text("Results: 160")

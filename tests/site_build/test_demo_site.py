@@ -34,7 +34,7 @@ def rebuilt(project, host):
     before = dates(host.folder)
     ingest.build(project, out=host.folder, jobs=1)
     paths = rewritten(host.folder, before) - {"ingest-files.txt"}
-    return {"index" if "pagefind" in path or ".pf_" in path else path for path in paths}
+    return {"index" if path.endswith(".gz") else path for path in paths}
 
 
 def test_a_reader_opens_a_page_zooms_and_finds_a_word_of_the_word_transcript(visit, violations):
@@ -126,7 +126,6 @@ def test_a_new_title_rewrites_only_the_files_that_show_it(project, host):
     assert rebuilt(project, host) == {f"documents/wrappers/{page.name}" for page in its_pages} | {
         "catalogue.json",
         "index.html",
-        "search/index.html",
         "iiif/collection.json",
         "iiif/wrappers/manifest.json",
         "index",

@@ -1,3 +1,4 @@
+import gzip
 import posixpath
 import re
 import subprocess
@@ -192,11 +193,12 @@ def test_the_search_index_is_the_same_every_time():
     texts = {("brief", n): f"<p>{'anchor barrel cask ' * n} word{n}</p>" for n in range(1, 121)}
     site = catalogue(document("brief", 120))
     first = render(site, texts, search=True)
-    assert any(path.endswith(".pf_index") for path in first)
+    assert any(path.endswith(".w0.gz") for path in first)
     assert first == render(site, dict(reversed(texts.items())), search=True)
 
 
 def test_a_site_without_a_word_to_index_is_still_built():
     site = catalogue(document("brief", title="?"))
     files = render(site, {("brief", 1): "<p>[…] &amp;</p>"}, search=True)
-    assert [path for path in files if path.startswith("search/")] == ["search/index.html"]
+    shelves = [gzip.decompress(data) for path, data in files.items() if ".w0." in path]
+    assert shelves == [b"\n\n"]

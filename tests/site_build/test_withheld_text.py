@@ -38,7 +38,7 @@ def build(project, text=None, name="transcript.md"):
     assert [path for path in found if b"secret" in found[path]] == []
     pages, search, iiif = (
         {word.decode() for path in found if re.search(where, path) for word in found[path]}
-        for where in (r"^documents/.*\.html$", r"\.pf_fragment$", r"^iiif/")
+        for where in (r"^documents/.*\.html$", r"^search/.*\.w\d+\.gz$", r"^iiif/")
     )
     assert pages == search == iiif
     return " ".join(sorted(pages)), " ".join(note.note for note in report.notes)

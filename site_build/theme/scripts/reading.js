@@ -1,5 +1,4 @@
 // Zoom, pan and keys for the reading page, which can be read without them.
-"use strict";
 
 const STEP = 1.5;
 const PAN_STEP = 80;
