@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
+from site_build.languages import direction_marks
+
 # Noncharacters, which no text holds, and which unlike a form feed pass through XML.
 PAGE_BREAK = "\ufdd0"
 FRESH_PAGE = "\ufdd1"
@@ -112,9 +114,12 @@ def _leaves(lines: Iterable[Line]) -> Iterator[tuple[Ancestors, str]]:
         filled = _trimmed(list(group))
         if not filled and any(block.tag in {*_CELLS, "hr"} for block in blocks):
             yield blocks, ""
+        marks = direction_marks([line.text for line in filled])
         for position, line in enumerate(filled):
             if position:
                 yield blocks, "<br>"
+            if marks[position]:
+                yield blocks, marks[position]
             for inline, text in line.runs:
                 shown = text.replace("\n", "").replace(NOTE_CALL, "")
                 yield blocks + inline, html.escape(unicodedata.normalize("NFC", shown), quote=False)
@@ -135,6 +140,8 @@ def _tags(element: Element, outermost: bool = False) -> tuple[str, str]:
         if name in _ATTRIBUTES and re.fullmatch(_ATTRIBUTES[name], value)
     }
     attributes = "".join(f' {name}="{value}"' for name, value in kept.items())
+    if element.tag in HEADINGS - {"h1"}:
+        attributes += f' class="level-{min(int(element.tag[1]), 3)}"'
     number = kept.get("value")
     match tag:
         case "hr":

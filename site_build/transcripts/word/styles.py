@@ -15,7 +15,8 @@ class Style:
 
     hidden: bool = False
     starts_a_page: bool = False
-    is_heading: bool = False
+    heading: int = 0
+    """Its level, or 0 for body text."""
     list_id: str = ""
     emphasis: dict[str, Element] = field(default_factory=dict)
 
@@ -42,7 +43,8 @@ def slim_styles(root: Element) -> Styles:
             hidden=is_on(style, f"{w}rPr/{w}vanish", parent.hidden)
             or bool(re.fullmatch(r"toc \d", title)),
             starts_a_page=is_on(style, f"{w}pPr/{w}pageBreakBefore", parent.starts_a_page),
-            is_heading=level != "9" if level else parent.is_heading,  # 9 stands for body text.
+            # Word counts from 0, and 9 stands for body text.
+            heading=(int(level) + 1) % 10 if level.isdecimal() else parent.heading,
             list_id=value(style, f"{w}pPr/{w}numPr/{w}numId") or parent.list_id,
             emphasis={} if title.endswith("link") else parent.emphasis | own,
         )
@@ -51,8 +53,8 @@ def slim_styles(root: Element) -> Styles:
     root[:] = by_id.values()
     for style_id, style in by_id.items():
         keep(style, {"name", "pPr"} if styles[style_id].list_id else {"name"})
-        if styles[style_id].is_heading:
+        if level := styles[style_id].heading:
             style.clear()
             style.attrib = {f"{w}type": "paragraph", f"{w}styleId": style_id}
-            SubElement(style, f"{w}name", {f"{w}val": "heading 1"})
+            SubElement(style, f"{w}name", {f"{w}val": f"heading {min(level, 6)}"})
     return styles
