@@ -16,7 +16,7 @@ __all__ = [
     "read_transcript",
 ]
 
-REVISION = 4
+REVISION = 5
 """Raise it whenever a file would be read differently, so that cached transcripts are dropped."""
 SUFFIXES = (".docx", ".md", ".txt", ".xml")
 """Where one transcript is saved in several forms, the earliest of these is read."""
