@@ -90,6 +90,22 @@ class Document:
     former_slugs: tuple[str, ...] = ()
     """Its addresses may have been cited with one of these."""
 
+    @property
+    def count(self) -> int:
+        """Of its pages. The halves of a spread share a number, and count once."""
+        return len({page.number for page in self.pages})
+
+    @property
+    def cover_page(self) -> Page:
+        return next((page for page in self.pages if page.slug == self.cover), self.pages[0])
+
+    def parts_by_number(self) -> dict[int, list[Part]]:
+        found: dict[int, list[Part]] = {}
+        for part in self.parts:
+            for number in part.numbers:
+                found.setdefault(number, []).append(part)
+        return found
+
 
 @dataclass(frozen=True, slots=True)
 class About:

@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 
+from site_build.languages import language_name
+
 DESCRIPTION, LANGUAGE, RIGHTS = "description", "language", "rights"
 DATE, SHELFMARK = "date", "shelfmark"
 """These have a meaning of their own, in HTML, in search or in IIIF."""
+CREATOR, SUBJECT, PLACE = FACETS = "creator", "subject", "place"
+"""These may hold several values, and the home page can be narrowed to one."""
 
 
 def details(metadata: Mapping[str, str], *leaving_out: str) -> dict[str, str]:
@@ -13,6 +17,19 @@ def details(metadata: Mapping[str, str], *leaving_out: str) -> dict[str, str]:
     return {name: metadata[name] for name in names if metadata[name]}
 
 
-def identifying(metadata: Mapping[str, str]) -> list[str]:
+def readable(metadata: Mapping[str, str], site_language: str) -> dict[str, str]:
+    """The details as a reader is shown them, with a language by its name."""
+    shown = details(metadata)
+    if LANGUAGE in shown:
+        names = (language_name(each, site_language) for each in several(shown[LANGUAGE]))
+        shown[LANGUAGE] = "; ".join(names)
+    return shown
+
+
+def identifying(metadata: Mapping[str, str], *leaving_out: str) -> list[str]:
     """The values that tell one document from another, such as its date."""
-    return list(details(metadata, LANGUAGE, RIGHTS).values())
+    return list(details(metadata, LANGUAGE, RIGHTS, *leaving_out).values())
+
+
+def several(value: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, value.split(";")))))

@@ -17,6 +17,8 @@ class Name:
     """Of the text, which the halves of a spread share."""
     half: str
     """The word for its side, where nothing else tells it from the other half."""
+    short: str
+    """For a viewer that shows only the number or the label."""
 
     def __str__(self) -> str:
         return f"{self.whole}, {self.half}" if self.half else self.whole
@@ -24,7 +26,8 @@ class Name:
 
 def page_names(pages: Sequence[Page], words: Mapping[str, str]) -> list[Name]:
     # Beside pages that are called by their labels, "Page 5" would be taken for a label.
-    unlabelled = words["scan_number" if any(page.label for page in pages) else "page"]
+    has_labels = any(page.label for page in pages)
+    unlabelled = words["scan_number" if has_labels else "page"]
     sharing = Counter((page.number, page.label) for page in pages)
     names = []
     for page in pages:
@@ -35,5 +38,7 @@ def page_names(pages: Sequence[Page], words: Mapping[str, str]) -> list[Name]:
         else:
             whole = page.label
         has_own_label = page.label and sharing[page.number, page.label] == 1
-        names.append(Name(whole, words[page.half] if page.half and not has_own_label else ""))
+        half = words[page.half] if page.half and not has_own_label else ""
+        short = page.label or (f"[{page.number}]" if has_labels else str(page.number))
+        names.append(Name(whole, half, f"{short}, {half}" if half else short))
     return names

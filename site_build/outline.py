@@ -1,7 +1,9 @@
-"""As much of a document as the home page, the search index and the IIIF collection need."""
+"""As much of a document as the files that all documents share are made from."""
 
 from dataclasses import dataclass, replace
 
+from site_build.addresses import html_paths
+from site_build.bundle import digest
 from site_build.catalogue import Document
 
 
@@ -15,9 +17,10 @@ class Outline:
     """A digest of each run of its passages in the search index."""
     size: int
     """Of its transcripts, in bytes."""
+    paths: str
+    """A digest of its pages' addresses."""
 
     @classmethod
     def of(cls, document: Document, runs: dict[int, str], size: int) -> "Outline":
-        page = next((p for p in document.pages if p.slug == document.cover), document.pages[0])
-        cover = replace(document, pages=(page,), parts=())
-        return cls(cover, len(document.pages), runs, size)
+        cover = replace(document, pages=(document.cover_page,), parts=(), fields={})
+        return cls(cover, document.count, runs, size, digest(html_paths(document)))

@@ -6,9 +6,12 @@ from pathlib import Path
 
 from site_build.bundle import digest
 
-_MARK = re.compile(rb'archive-ingest scan=|<meta name="generator" content="archive-ingest">')
+_MARK = re.compile(
+    rb'archive-ingest (scan=|sitemap)|<meta name="generator" content="archive-ingest">'
+)
 _MAY_BE_MARKED = re.compile(
     r"(index|[a-z]+(-\w+)?-\d+|(images|tiles|documents|search)/.*)\.(jpg|html)"
+    r"|sitemap(-\d+)?\.xml"
 )
 """A copy that somebody keeps in a folder of their own is theirs."""
 _ASSET = re.compile(rb'(assets/[^"?]+)\?v=(\w{8})"')
@@ -29,7 +32,8 @@ def ours_among(folder: Path, paths: Sequence[str]) -> set[str]:
     found, assets = set(), set[tuple[str, str]]()
     for path in filter(_MAY_BE_MARKED.fullmatch, paths):
         with (folder / path).open("rb") as file:
-            head = file.read(4096)
+            # A page may ask for a script at its very end.
+            head = file.read(-1 if path.endswith(".html") else 4096)
         if is_marked(head):
             found.add(path)
             assets.update((name.decode(), v.decode()) for name, v in _ASSET.findall(head))

@@ -7,7 +7,7 @@ outline of each, so that an edit costs the same however large the archive is.
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from site_build import iiif, pages, search
+from site_build import iiif, pages, search, sitemap
 from site_build.bundle import Bundle
 from site_build.catalogue import About, Document, Texts
 from site_build.outline import Outline
@@ -21,9 +21,7 @@ class Site:
         """`templates` is the project's folder of overrides, which need not exist."""
         self.about = about
         self._theme = Theme(templates, about.language) if html else None
-        self._iiif = (
-            iiif.Iiif(about.base_url, self._theme.words) if self._theme and about.base_url else None
-        )
+        self._iiif = iiif.Iiif(about, self._theme.words) if self._theme and about.base_url else None
 
     @property
     def key(self) -> str:
@@ -48,7 +46,7 @@ class Site:
     def shared_bundles(
         self, outlines: Sequence[Outline], load: Callable[[str], tuple[Document, Texts]]
     ) -> Iterator[Bundle]:
-        """`load` gives a document by its id, for a part of the search index that has changed."""
+        """`load` gives a document by its id, for a part of the index or sitemap that changed."""
         if not self._theme:
             return
         # GitHub Pages would otherwise run Jekyll, which drops names that start with an underscore.
@@ -57,4 +55,5 @@ class Site:
         yield from search.search_bundles(outlines, load, self._theme.words)
         yield from pages.shared_bundles(self.about, outlines, self._theme)
         if self._iiif:
+            yield from sitemap.sitemap_bundles(self.about.base_url, outlines, load)
             yield self._iiif.collection_bundle(self.about, [each.document for each in outlines])

@@ -59,7 +59,7 @@ class Concordance:
         return len(words) + 1
 
     def shelves(self, size: int) -> Iterator[tuple[str, Shelf]]:
-        """The entries in about `size` bytes each when compressed, with the least key that belongs there."""
+        """Each compresses to about `size` bytes, and comes with the least key that is its."""
         entries = self._places | self._without_prefixes()
         least, filled = "", 0
         keys: list[str] = []

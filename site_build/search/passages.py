@@ -62,10 +62,11 @@ def runs_of(document: Document, texts: Texts, words: Words) -> Mapping[int, list
         path = addresses.page_path(document, pages[first[part.numbers[0]]])
         titles = document.title, part.title
         runs[DESCRIPTIONS].append(_described(path, titles, part.metadata, part.fields))
-    within = {number: (part.title,) for part in document.parts for number in part.numbers}
+    parts = document.parts_by_number()
     for number, index in sorted(first.items()):
         if markup := texts.get(number):
-            called = document.title, *within.get(number, ()), names[index].whole
+            within = [part.title for part in parts.get(number, ())]
+            called = document.title, *within, names[index].whole
             path = addresses.page_path(document, pages[index])
             runs[1 + (number - 1) // RUN].append(Passage(path, called, markup))
     return runs

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 BUILT_IN = Path(__file__).parent
 
 _SCRIPTS = {
-    "reading.js": ("reading", "marks"),
+    "home.js": ("home",),
+    "document.js": ("going",),
+    "reading.js": ("reading", "going", "citing", "marks"),
     "search.js": ("folding", "index", "matching", "similar", "excerpts", "search"),
 }
 """Each asset is joined from these files of `scripts/`. Modules would not load from `file://`."""

@@ -11,6 +11,7 @@ from site_build.addresses import image_url, root_from
 from site_build.bundle import SiteError
 from site_build.catalogue import Image
 from site_build.languages import language_tag
+from site_build.rights import between_addresses
 from site_build.tiles import TILE_SIDE
 
 
@@ -30,6 +31,8 @@ class Renderer:
         )
         self._jinja.globals.update(shared, tile_side=TILE_SIDE)
         self._jinja.filters.update(url=image_url, srcset=_srcset, language_tag=language_tag)
+        self._jinja.filters.update(between_addresses=between_addresses)
+        self._jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}
 
     def render(self, path: str, template: str, context: Mapping[str, object]) -> bytes:
         with self._explained():

@@ -1,55 +1,26 @@
-"""IIIF Presentation 3: a manifest for each document, their collection, and each `info.json`."""
+"""The JSON of a collection, a manifest and its canvases."""
 
 import html
-import re
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-
-import msgspec
 
 from site_build import addresses, metadata, tiles
-from site_build.bundle import Bundle, digest
-from site_build.catalogue import About, Document, Image, Page, Texts, Tiles
+from site_build.catalogue import Document, Image, Page, Part, Tiles
+from site_build.iiif.transcript import for_viewers
 from site_build.languages import language_tag
+from site_build.naming import Name, page_names
+from site_build.rights import licence
 from site_build.theme import Words
 
 CONTEXT = "http://iiif.io/api/presentation/3/context.json"
-# `rights` takes only these vocabularies, and in their http spelling.
-_LICENCE = re.compile(r"https?(://(?:creativecommons\.org|rightsstatements\.org)/\S+)")
 
 Json = dict[str, object]
 
 
-class Iiif:
-    def __init__(self, base_url: str, words: Words) -> None:
-        self._writer = _Writer(base_url, words)
-        files = __file__, tiles.__file__, addresses.__file__, metadata.__file__
-        self._recipe = digest([Path(file).read_bytes() for file in files], self._writer)
-
-    def collection_bundle(self, about: About, documents: Sequence[Document]) -> Bundle:
-        inputs = about.title, about.description, list(map(self._writer.reference, documents))
-        return self._bundle(addresses.COLLECTION, self._writer.collection, *inputs)
-
-    def document_bundles(self, document: Document, texts: Texts) -> Iterator[Bundle]:
-        own = [texts.get(page.number, "") for page in document.pages]
-        yield self._bundle(addresses.manifest_path(document), self._writer.manifest, document, own)
-        for page in document.pages:
-            if page.tiles:
-                yield self._bundle(f"{page.tiles.path}/info.json", self._writer.info, page.tiles)
-
-    def _bundle(self, path: str, write: Callable[..., Json], *inputs: object) -> Bundle:
-        return Bundle(path, digest(self._recipe, inputs), partial(_encoded, path, write, inputs))
-
-
-def _encoded(path: str, write: Callable[..., Json], inputs: tuple[object, ...]) -> dict[str, bytes]:
-    return {path: msgspec.json.encode(write(*inputs)) + b"\n"}
-
-
 @dataclass(frozen=True, slots=True)
-class _Writer:
+class Writer:
     base_url: str
+    language: str
     words: Words
 
     def collection(self, title: str, description: str, members: list[Json]) -> Json:
@@ -70,41 +41,70 @@ class _Writer:
             "id": self._url(addresses.manifest_path(document)),
             "type": "Manifest",
             "label": _label(document.title),
-            "thumbnail": [self._image(document.pages[0].images["thumb"])],
+            "thumbnail": [self._image(document.cover_page.images["thumb"])],
         }
 
-    def manifest(self, document: Document, texts: list[str]) -> Json:
-        details = metadata.details(document.metadata, metadata.RIGHTS)
-        summary, rights = (document.metadata[n] for n in (metadata.DESCRIPTION, metadata.RIGHTS))
-        licence = _LICENCE.search(rights)
+    def manifest(self, path: str, document: Document, texts: list[str]) -> Json:
+        url, pages = self._url(path), document.pages
+        names = page_names(pages, self.words)
+        canvases = list(map(partial(self._canvas, url, document), pages, names, texts))
+        by_number: dict[int, list[Json]] = {}
+        for page, canvas in zip(pages, canvases, strict=True):
+            by_number.setdefault(page.number, []).append({"id": canvas["id"], "type": "Canvas"})
+        ranges = [
+            {
+                "id": f"{url}/range/{position}",
+                "type": "Range",
+                "label": _label(part.title),
+                **self._description(part),
+                "items": [canvas for number in part.numbers for canvas in by_number[number]],
+            }
+            for position, part in enumerate(document.parts, start=1)
+        ]
         return _without_blanks(
             {
                 "@context": CONTEXT,
                 **self.reference(document),
-                "summary": summary and _prose(summary),
-                "metadata": [self._pair(name, value) for name, value in details.items()] or "",
-                "rights": f"http{licence[1]}" if licence and licence[0] == rights else "",
-                "requiredStatement": rights and self._pair("rights", rights),
+                "id": url,
+                **self._description(document, document.collection),
                 "viewingDirection": "right-to-left"
                 if document.reading == "rtl"
                 else "left-to-right",
                 "homepage": [self._homepage(addresses.document_path(document), document.title)],
                 "partOf": [{"id": self._url(addresses.COLLECTION), "type": "Collection"}],
-                "items": list(map(partial(self._canvas, document), document.pages, texts)),
+                "items": canvases,
+                "structures": ranges or "",
             }
         )
 
     def info(self, service: Tiles) -> Json:
         return tiles.service_info(self._url(service.path), service.width, service.height)
 
-    def _canvas(self, document: Document, page: Page, text: str) -> Json:
-        url = f"{self._url(addresses.manifest_path(document))}/canvas/{page.slug}"
+    def _description(self, item: Document | Part, collection: str = "") -> Json:
+        details = metadata.readable(item.metadata, self.language) | {"collection": collection}
+        rights = details.pop(metadata.RIGHTS, "")
+        summary = item.metadata.get(metadata.DESCRIPTION, "")
+        pairs = [
+            *((self.words[name], text) for name, text in details.items()),
+            *item.fields.items(),
+        ]
+        return _without_blanks(
+            {
+                "summary": summary and _prose(summary),
+                "metadata": [_pair(name, text) for name, text in pairs if text] or "",
+                "rights": licence(rights),
+                "requiredStatement": rights and _pair(self.words[metadata.RIGHTS], rights),
+            }
+        )
+
+    def _canvas(self, manifest: str, document: Document, page: Page, name: Name, text: str) -> Json:
+        url = f"{manifest}/canvas/{page.slug}"
         full = page.tiles or page.images["large"]
         scan = self._image(page.images["large"])
         if page.tiles:
             info = self.info(page.tiles)
             scan["service"] = [{key: info[key] for key in ("id", "type", "profile", "sizes")}]
-        half = f", {self.words[page.half]}" if page.half else ""
+        text = for_viewers(text)
         transcript = _without_blanks(
             {
                 "type": "TextualBody",
@@ -119,7 +119,7 @@ class _Writer:
             {
                 "id": url,
                 "type": "Canvas",
-                "label": _label(f"{page.number}{half}"),
+                "label": _label(name.short),
                 "width": full.width,
                 "height": full.height,
                 "thumbnail": [self._image(page.images["thumb"])],
@@ -145,9 +145,6 @@ class _Writer:
             "label": _label(title),
         }
 
-    def _pair(self, name: str, value: str) -> Json:
-        return {"label": _label(self.words[name]), "value": _prose(value)}
-
     def _url(self, path: str) -> str:
         return addresses.absolute(self.base_url, path)
 
@@ -161,6 +158,10 @@ def _annotated(canvas: str, name: str, motivation: object, body: Json) -> list[J
         "target": canvas,
     }
     return [{"id": f"{canvas}/{name}", "type": "AnnotationPage", "items": [annotation]}]
+
+
+def _pair(name: str, value: str) -> Json:
+    return {"label": _label(name), "value": _prose(value)}
 
 
 def _label(text: str) -> Json:
