@@ -19,14 +19,19 @@ def shared():
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
     found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
     executable = next(found, None)
     if executable is None:
         pytest.skip("no Chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=executable, args=QUIET_CHROMIUM)
-        yield chromium
-        chromium.close()
+    chromium = playwright.chromium.launch(executable_path=executable, args=QUIET_CHROMIUM)
+    yield chromium
+    chromium.close()
