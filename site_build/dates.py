@@ -6,7 +6,7 @@ import unicodedata
 # How the months begin in English, French, German and Latin, without accents.
 _MONTHS = "jan fe[bv] mae?r a[pv]r ma[iy] jui?n jui?l a(?:ug|out) sep o[ck]t nov de[cz]"
 _NAMED = [
-    re.compile(rf"(?:\b(\d\d?)(?:[^\d\s]{{0,2}}|\s+of)\s*)?\b{month}[a-z]*\W*(\d\d?(?!\d))?")
+    re.compile(rf"(?:\b(\d\d?)[^\d\s]{{0,2}}(?:\s+of)?\s*)?\b{month}[a-z]*\W*(\d\d?(?!\d))?")
     for month in _MONTHS.split()
 ]
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?!\d)")

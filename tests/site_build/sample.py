@@ -6,11 +6,13 @@ import PIL.Image
 
 from editorial.settings import METADATA
 from site_build.catalogue import About, Document, Image, Page, Tiles
+from site_build.metadata import FACETS
 from site_build.site import Site
 from site_build.tiles import tile_plan
 
 SIZES = {"large": (900, 1200), "medium": (450, 600), "thumb": (150, 200)}
 FULL = (2101, 2803)
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
 def page(number, slug=None, version="a", tiled=False, **fields):
@@ -23,7 +25,7 @@ def page(number, slug=None, version="a", tiled=False, **fields):
 def document(name, pages=3, **fields):
     if isinstance(pages, int):
         pages = [page(number) for number in range(1, pages + 1)]
-    metadata = {field: fields.pop(field, "") for field in METADATA}
+    metadata = {field: fields.pop(field, "") for field in dict.fromkeys(METADATA + FACETS)}
     fields = {"title": name.title(), "pages": tuple(pages), "metadata": metadata, **fields}
     return Document(name, name, **fields)
 
@@ -56,8 +58,8 @@ def render(site, texts=None, templates=None, search=False):
     return files
 
 
-def publish(folder, site, texts=None):
-    files = render(site, texts, search=True)
+def publish(folder, site, texts=None, templates=None):
+    files = render(site, texts, templates, search=True)
     files |= {f"images/{name}.jpg": _jpeg(size) for name, size in SIZES.items()}
     files |= {f"tiles/one/{tile.path}": _jpeg(tile.size) for tile in tile_plan(*FULL)}
     for path, content in files.items():

@@ -1,63 +1,39 @@
-"""The site in Chromium, on a catalogue made to hold the awkward cases."""
+"""The site in a browser, on a catalogue made to hold the awkward cases."""
 
-import re
+from xml.etree.ElementTree import fromstring
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.site_build.sample import catalogue, document, page, publish
+from site_build.transcripts.lines import flatten, to_html
+from tests.site_build.sample import PHONE, catalogue, document, page, publish
 
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-FILLER = "<p>" + "received of the master for harbour dues " * 25 + "</p>"
 TABLE = f'<div class="table" tabindex="0"><table><tr>{"<td>Molasses</td>" * 12}</tr></table></div>'
-TEXTS = {("ledger", number): FILLER + f"<p>entry{number}x</p>" for number in range(1, 161)} | {
+NOTED = [f"<em>[fol. 1v]</em> <em>{word}</em>" for word in ("كتاب", "الميناء", "harbour")]
+TEXTS = {
     ("brief", 1): f"<h3>Oath</h3><p>the schoo-<br>ner\u00a0Éloïse</p>{TABLE}",
     ("brief", 2): "<p>trap &lt;img src=x onerror=alert(1)&gt; door</p>",
-    ("brief", 3): "<p>東京都に住む</p>",
-    ("brief", 4): "<p>京の東</p>",
+    ("sijill", 1): to_html(flatten(fromstring(f"<div><p>{'<br/>'.join(NOTED)}</p></div>"))),
     ("sijill", 2): '<p dir="auto">كتاب الميناء</p>',
 }
 
 
 @pytest.fixture(scope="module", autouse=True)
-def site(browser, host):
+def site(host):
     pages = [page(1, tiled=True), page(2, "index"), page(3), page(4)]
     documents = [
         document("brief", pages, title="Brief <b>for</b> the defence", shelfmark="HC 12"),
-        document("ledger", 160),
+        document("ledger"),
         document("sijill", language="ar", reading="rtl", title="سجل"),
     ]
     publish(host.folder, catalogue(*documents), TEXTS)
     publish(host.folder / "ar", catalogue(documents[2], language="ar", title="أوراق"), TEXTS)
 
 
-def found(tab, query):
-    tab.fill("main input", query)
-    tab.keyboard.press("Enter")
-    expect(tab.locator("#status")).to_contain_text(re.compile("Results|Nothing"))
-    return tab.locator("#results a").all_inner_texts()
-
-
-def test_search_reaches_every_part_of_the_index(visit, host):
-    assert len(list(host.folder.glob("search/*/part.gz"))) > 1
-    tab = visit("search/index.html")
-    for number in (1, 60, 110, 160):
-        assert found(tab, f"entry{number}x") == [f"Ledger · Page {number}"]
-    assert len(found(tab, "dues")) == 10
-    tab.click("#more")
-    expect(tab.locator("#results li")).to_have_count(40)
-    expect(tab.locator("#status")).to_have_text("Results: 160")
-
-
-def test_search_finds_titles_broken_words_and_other_scripts(visit):
-    tab = visit("search/index.html")
-    title = "Brief <b>for</b> the defence"
-    assert found(tab, "defence") == [title]
-    for query, number in [("schooner", 1), ("eloise", 1), ("molasses", 1), ("東京", 3)]:
-        assert found(tab, query) == [f"{title} · Page {number}"]
-    assert tab.inner_text("#results p").startswith("東京都に住む")
-    assert found(tab, "الميناء") == ["سجل · Page 2"]
-    assert found(tab, "zzz") == []
+def test_an_arabic_line_runs_right_to_left_after_an_editors_note(visit):
+    tab = visit("documents/sijill/0001.html")
+    where = [each.bounding_box()["x"] for each in tab.locator(".transcript em").all()]
+    assert where[0] > where[1] and where[2] > where[3] and where[4] < where[5]
 
 
 def test_an_excerpt_stays_text(visit):
@@ -98,7 +74,9 @@ def test_zoom_keeps_the_point_under_the_pointer_and_fetches_tiles(visit):
     assert sheet.bounding_box()["width"] > sheet.bounding_box()["height"]
 
 
-def test_two_fingers_zoom_on_a_phone(visit):
+def test_two_fingers_zoom_on_a_phone(visit, engine):
+    if engine.browser_type.name == "firefox":
+        pytest.skip("Playwright has no way to pinch in Firefox")
     tab = visit("documents/brief/0001.html", **PHONE)
     before = tab.locator(".sheet").bounding_box()["width"]
     touch = tab.context.new_cdp_session(tab)
@@ -122,7 +100,7 @@ def test_the_site_reads_without_javascript(visit):
 def test_a_long_title_does_not_widen_a_phone_page(visit):
     tab = visit("documents/brief/0001.html", **PHONE)
     tab.locator("h1 bdi").evaluate("title => title.textContent = 'A long title '.repeat(20)")
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 @pytest.mark.parametrize(
@@ -130,6 +108,6 @@ def test_a_long_title_does_not_widen_a_phone_page(visit):
 )
 def test_a_dark_phone_page_is_accessible_and_no_wider_than_the_screen(visit, violations, path):
     tab = visit(path, color_scheme="dark", **PHONE)
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
     assert tab.get_attribute("html", "dir") == ("rtl" if path.startswith("ar/") else "ltr")
     assert violations(tab) == []

@@ -10,8 +10,6 @@ from playwright.sync_api import expect
 import ingest
 from tests.ingest.archives import DEMO, dates, rewritten
 
-EMPTY = '<!doctype html><link rel="icon" href="data:,"><div id="viewer" style="height: 95vh"></div>'
-
 
 @pytest.fixture(scope="module", autouse=True)
 def project(host, tmp_path_factory):
@@ -20,7 +18,6 @@ def project(host, tmp_path_factory):
     shutil.copy(DEMO / "editorial.toml", project)
     edit_settings(project, "[site]\n", f'[site]\nbase_url = "{host.url}"\ntiles = true\n')
     assert not ingest.build(project, out=host.folder, jobs=1).failures
-    (host.folder / "viewer.html").write_text(EMPTY)
     return project
 
 
@@ -62,10 +59,12 @@ def test_a_reader_opens_a_page_zooms_and_finds_a_word_of_the_word_transcript(vis
     expect(tab.locator(".transcript")).to_contain_text("demurrage")
 
 
-def test_openseadragon_draws_a_page_and_finds_every_tile_at_every_level(visit, host, node_modules):
+def test_openseadragon_draws_a_page_and_finds_every_tile_at_every_level(
+    visit, host, viewers_host, node_modules
+):
     catalogue = json.loads((host.folder / "catalogue.json").read_bytes())
     services = [page["tiles"]["path"] for each in catalogue["documents"] for page in each["pages"]]
-    tab = visit("viewer.html")
+    tab = visit("", viewers_host)
     tab.add_script_tag(path=node_modules / "openseadragon/build/openseadragon/openseadragon.min.js")
     missing = tab.evaluate(
         """async (services) => {
@@ -86,13 +85,13 @@ def test_openseadragon_draws_a_page_and_finds_every_tile_at_every_level(visit, h
           }
           return missing;
         }""",
-        services[::4],
+        [host.url + service for service in services[::4]],
     )
     assert missing == []
 
 
-def test_mirador_shows_tiles_thumbnails_and_transcripts(visit, host, node_modules):
-    tab = visit("viewer.html")
+def test_mirador_shows_tiles_thumbnails_and_transcripts(visit, host, viewers_host, node_modules):
+    tab = visit("", viewers_host)
     tab.add_script_tag(path=node_modules / "mirador/dist/mirador.min.js")
     window = {
         "manifestId": host.url + "iiif/brief/manifest.json",

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from site_build.catalogue import Part
 from site_build.tiles import service_info, tile_plan
 from tests.site_build.sample import FULL, catalogue, document, page, render
 
@@ -80,6 +81,19 @@ def test_a_canvas_has_its_thumbnail_format_and_transcript():
             "https://creativecommons.org/licenses/by/4.0/",
             "http://creativecommons.org/licenses/by/4.0/",
         ),
+        (
+            "https://www.creativecommons.org/licenses/by-sa/3.0/de/deed.en?ref=chooser",
+            "http://creativecommons.org/licenses/by-sa/3.0/de/",
+        ),
+        (
+            "https://creativecommons.org/publicdomain/zero/1.0/legalcode",
+            "http://creativecommons.org/publicdomain/zero/1.0/",
+        ),
+        (
+            "https://rightsstatements.org/page/InC-EDU/1.0/?language=en",
+            "http://rightsstatements.org/vocab/InC-EDU/1.0/",
+        ),
+        ("https://creativecommons.org/about/", None),
         ("By leave of the county", None),
     ],
 )
@@ -92,3 +106,45 @@ def test_only_a_known_licence_fills_the_rights_property(rights, expected):
 def test_a_description_is_not_taken_for_markup():
     manifest = manifest_of(document("brief", description="<img src=x>"))
     assert manifest["summary"] == {"none": ["<span>&lt;img src=x&gt;</span>"]}
+
+
+def test_parts_become_ranges_and_labels_name_the_canvases():
+    pages = [page(1), *(page(2, half, half=half, label="1r") for half in ("left", "right"))]
+    letter = Part("To Ann", (2,), {"date": "1790"}, {"Watermark": "posthorn"})
+    manifest = manifest_of(document("brief", pages, parts=(letter,), language="la"))
+    labels = [canvas["label"]["none"] for canvas in manifest["items"]]
+    assert labels == [["[1]"], ["1r, left"], ["1r, right"]]
+    (part,) = manifest["structures"]
+    assert [each["id"] for each in part["items"]] == [each["id"] for each in manifest["items"][1:]]
+    pairs = [[pair[side]["none"][0] for side in pair] for pair in part["metadata"]]
+    assert pairs == [["Date", "1790"], ["Watermark", "posthorn"]]
+    assert manifest["metadata"][0]["value"] == {"none": ["Latin"]}
+
+
+def test_a_former_address_keeps_its_manifest_and_its_canvases():
+    files = render(catalogue(document("new", former_slugs=("old",)), base_url=BASE))
+    manifest = json.loads(files["iiif/old/manifest.json"])
+    assert manifest["id"] == f"{BASE}iiif/old/manifest.json"
+    assert manifest["items"][0]["id"] == f"{BASE}iiif/old/manifest.json/canvas/0001"
+    assert manifest["homepage"][0]["id"] == f"{BASE}documents/new/index.html"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("<p>on <s>Monday</s> <em>Tuesday</em><br>x</p>", "<p>on ⟦Monday⟧ <i>Tuesday</i><br>x</p>"),
+        (
+            "<div><table><tr><th>rum</th><td></td><td><p>2</p><p>casks</p></td></tr>"
+            "<tr><td>tar</td></tr></table></div>",
+            "<p>rum | | 2 casks</p><p>tar</p>",
+        ),
+        (
+            '<ol><li value="4" type="i"><p>oak</p><ul><li>ash</li></ul></li><li>elm</li></ol>',
+            "<p>iv. oak</p><p>• ash</p><p>5. elm</p>",
+        ),
+        ('<h3>Oath<sup><a href="#note-1">1</a></sup></h3>', "<p><b>Oath<sup>[1]</sup></b></p>"),
+    ],
+)
+def test_a_transcript_reads_rightly_in_the_tags_that_viewers_keep(written, shown):
+    canvas = manifest_of(document("brief"), {("brief", 1): written})["items"][0]
+    assert canvas["annotations"][0]["items"][0]["body"]["value"] == shown

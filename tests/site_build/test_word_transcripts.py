@@ -36,6 +36,18 @@ def test_a_marker_that_word_cut_into_runs_is_found(read):
     assert read(paragraph(*marker), paragraph("Si", "r,")) == [("12", "<p>Sir,</p>")]
 
 
+def test_headings_keep_their_level(read):
+    styles = "".join(
+        f'<w:style w:type="paragraph" w:styleId="s{level}"><w:name w:val="Titre {level}"/>'
+        f'<w:pPr><w:outlineLvl w:val="{level}"/></w:pPr></w:style>'
+        for level in (0, 1, 7, 9)
+    )
+    body = [paragraph("a", properties=f'<w:pStyle w:val="s{level}"/>') for level in (0, 1, 7, 9)]
+    assert read(*body, styles=styles) == [
+        (None, '<h3>a</h3><h3 class="level-2">a</h3><h3 class="level-3">a</h3><p>a</p>')
+    ]
+
+
 def test_a_heading_is_a_marker(read):
     heading = paragraph("Page 2", properties='<w:pStyle w:val="Heading2"/>')
     assert read(paragraph("[page 1] one"), heading, paragraph("two")) == [
