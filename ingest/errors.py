@@ -18,6 +18,7 @@ class IngestError(Exception):
 
 
 CUT_SHORT = "the file is cut short"
+PART_MISSING = "the file is damaged: part of the picture is missing"
 
 
 class ScanError(Exception):
