@@ -26,3 +26,40 @@ def test_true_is_white():
 
 def test_a_sample_that_is_not_finite_does_not_darken_the_rest():
     assert as_grey(np.array([[np.nan, np.inf, 0.2, 1]])).tolist() == [[0, 0, 51, 255]]
+
+
+def scan(lightest):
+    """Paper with a tenth of ink."""
+    values = np.full((200, 200), lightest, np.uint16)
+    values[::10] = lightest // 8
+    return values
+
+
+def test_scans_that_differ_by_five_percent_come_out_within_ten():
+    for lightest in np.geomspace(200, 62000, 400):
+        one, other = (as_grey(scan(round(lightest * more))).mean() for more in (1, 1.05))
+        assert max(one, other) / min(one, other) < 1.11, lightest
+
+
+@pytest.mark.parametrize("bits", range(10, 15))
+@pytest.mark.parametrize("share", [0.8, 0.9, 1])
+def test_paper_in_ten_to_fourteen_bits_is_light(bits, share):
+    assert as_grey(scan(round(share * (2**bits - 1)))).max() >= (100 if bits == 11 else 200)
+
+
+@pytest.mark.parametrize("lightest", [26700, 40000, 65535])
+def test_true_sixteen_bits_are_only_scaled(lightest):
+    assert as_grey(scan(lightest)).max() == round(lightest / 257)
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_hot_pixels_do_not_darken_the_page(channels):
+    values = np.dstack([scan(3500)] * channels)
+    values[51:54, 51:54] = 65535
+    assert np.median(as_grey(values)) == round(3500 / 4095 * 255)
+
+
+def test_one_light_word_shows_that_a_dark_page_has_sixteen_bits():
+    values = np.full((3000, 2000), 3000, np.uint16)
+    values[100:140, 100:400:5] = 60000
+    assert np.median(as_grey(values)) == 12
