@@ -2,20 +2,16 @@
 
 from pathlib import Path
 
-from ingest.decode import formats
+from ingest.decode import formats, jpeg_segments
 from ingest.decode.header import Header
 from ingest.decode.opening import explained, opened
-from ingest.errors import CUT_SHORT, ScanError
 from ingest.files import file_digest
+from orientation.resampling import Size
 
 
 def read_header(path: Path) -> Header:
     with explained():
-        kind = formats.sniff(path)
-        if kind is None:
-            size = path.stat().st_size
-            unknown = "it is not an image or PDF of a kind that can be read"
-            raise ScanError("the file is empty" if not size else CUT_SHORT if size < 8 else unknown)
+        kind = formats.readable_format(path)
         if kind == "PDF":
             from ingest.decode.pdf_file import pdf_header
 
@@ -25,10 +21,26 @@ def read_header(path: Path) -> Header:
 
             sizes = tiff_pages(path)
         else:
-            with opened(path, kind) as image:
-                sizes = {0: image.size}
+            sizes = {0: _size(path, kind)}
         largest = max(sizes.values(), key=lambda size: size[0] * size[1])
         formats.check_size(*largest)
         megapixels = largest[0] * largest[1] / 1e6
         directories = tuple(sizes) if kind == "TIFF" else ()
         return Header(file_digest(path), kind, len(sizes), megapixels, directories)
+
+
+def _size(path: Path, kind: str) -> Size:
+    if kind == "JPEG":
+        data = jpeg_segments.with_true_height(path.read_bytes())
+        frame = jpeg_segments.frame_of(jpeg_segments.header_of(data))
+        return frame.width, frame.height
+    if kind == "HEIF":
+        from ingest.decode.heif import heif_size
+
+        return heif_size(path.read_bytes())
+    if kind == "JPEGXL":
+        from ingest.decode.jpegxl_header import jpegxl_header
+
+        return jpegxl_header(path.read_bytes()).size
+    with opened(path, kind) as image:
+        return image.size

@@ -1,46 +1,61 @@
 """Decodes JPEG data straight into an array, in draft mode."""
 
-import re
+import io
 from typing import cast
 
 import simplejpeg
+from PIL import Image, JpegImagePlugin
 
-from ingest.errors import CUT_SHORT, ScanError
+from ingest.decode import jpeg_segments
+from ingest.decode.jpeg_damage import check_whole
+from ingest.decode.jpeg_segments import END, START, Segment
+from ingest.decode.samples import Samples, flattened
 from orientation.resampling import Pixels, Size, resized, spare_halvings
 
-_START_OF_SCAN, _END_OF_IMAGE = 0xDA, b"\xff\xd9"
-_SEGMENT = re.compile(rb"\xff([^\0\xff])(..)", re.DOTALL)
 _SPACES = {"Gray": "GRAY", "CMYK": "CMYK", "YCCK": "CMYK"}
 _MOST_HALVINGS = 3
-_LOST_PIXELS = ("premature end", "bad huffman code", "bad arithmetic code", "instead of rst")
 
 
-def check_whole(data: bytes) -> None:
-    """Raise `ScanError` if part of the picture is missing."""
-    decode_jpeg(data, (1, 1))
+def jpeg_header(data: bytes) -> Image.Image:
+    """The size, and whatever metadata is sound, as an image without pixels."""
+    header = jpeg_segments.header_of(data)
+    metadata = [each for each in header if each.is_metadata]
+    rest = b"".join(bytes(each) for each in header if not each.is_metadata)
+    rest = jpeg_segments.as_eight_bits(START + rest).removeprefix(START)
+
+    def opened(segments: list[Segment]) -> Image.Image:
+        parts = [START, *map(bytes, segments), rest]
+        return JpegImagePlugin.JpegImageFile(io.BytesIO(b"".join(parts)))
+
+    def is_sound(segments: list[Segment]) -> bool:
+        try:
+            opened(segments)
+        except (SyntaxError, OSError, ValueError):
+            return False
+        return True
+
+    return opened(metadata if is_sound(metadata) else [m for m in metadata if is_sound([m])])
 
 
 def decode_jpeg(data: bytes, size: Size) -> Pixels | None:
-    """The pixels as stored, at `size`; None for CMYK and oddities that Pillow handles better."""
+    """The pixels as stored, at `size`; None for CMYK and oddities that others handle better."""
+    # Some software leaves off the end marker. If pixels are missing too, that still shows.
+    ended = data if data.endswith(END) else data + END
     try:
         height, width, space, _ = simplejpeg.decode_jpeg_header(data)
         divisor = 2 ** min(_MOST_HALVINGS, spare_halvings((width, height), size))
         pixels = simplejpeg.decode_jpeg(
-            # Some software leaves off the end marker. If pixels are missing too, that still shows.
-            data if data.endswith(_END_OF_IMAGE) else data + _END_OF_IMAGE,
+            ended,
             _SPACES.get(space, "RGB"),
             min_width=-(-width // divisor),
             min_height=-(-height // divisor),
             # Derivatives halve the chroma again, so smoothing it first gains nothing.
             fastupsample=True,
         )
-    except (ValueError, KeyError) as warning:
+    except (ValueError, KeyError):
         # libjpeg only warns where it has filled in grey, and Pillow would pass that over.
-        if not _has_an_end(data):
-            raise ScanError(CUT_SHORT) from None
-        if any(sign in str(warning).lower() for sign in _LOST_PIXELS):
-            raise ScanError("the file is damaged: part of the picture is missing") from None
-        return None
+        check_whole(data)
+        return _deep(data, size)
     if pixels.shape[2] == 4:  # Decoded only to see that it is whole.
         return None
     # A tiny image can measure the same at several scales, and then fills its pixels.
@@ -49,11 +64,11 @@ def decode_jpeg(data: bytes, size: Size) -> Pixels | None:
     return resized(cast(Pixels, pixels[..., 0] if space == "Gray" else pixels), size, extent)
 
 
-def _has_an_end(data: bytes) -> bool:
-    """Of its own: a thumbnail before the pixels has one too."""
-    at = 2
-    while segment := _SEGMENT.search(data, at):
-        if segment[1][0] == _START_OF_SCAN:
-            return data.find(_END_OF_IMAGE, segment.end()) >= 0
-        at = segment.start(2) + int.from_bytes(segment[2])
-    return False
+def _deep(data: bytes, size: Size) -> Pixels | None:
+    frame = jpeg_segments.frame_of(jpeg_segments.header_of(data))
+    if frame.bits == 8 or frame.channels == 4:
+        return None
+    import imagecodecs
+
+    values = imagecodecs.jpeg_decode(jpeg_segments.tidied(data))
+    return resized(flattened(Samples.by_channels(values, 2**frame.bits - 1)), size)

@@ -1,37 +1,69 @@
 """Decodes JPEG 2000, skipping the resolution levels that are not wanted."""
 
 import io
+import struct
+from collections import Counter
 
 import imagecodecs
 import numpy as np
 from PIL import Image, Jpeg2KImagePlugin
 
 from ingest.decode import colour
-from ingest.decode.samples import Samples, flattened
-from orientation.resampling import Pixels, Size, resized, spare_halvings
+from ingest.decode.picture import Decoded
+from ingest.decode.samples import Samples, reduced
+from ingest.errors import CUT_SHORT, ScanError
+from orientation.resampling import Size, spare_halvings
 
 _CODESTREAM = b"\xff\x4f\xff\x51"
 _FIRST_DEPTH = 42
 """How far into the codestream the first component's depth stands."""
 _PROFILE_METHODS = (2, 3)
+_TILE_PART, _PART = b"\xff\x90", struct.Struct(">4xHIxB")
+"""Its marker, and its header: the tile, the part's length, and how many parts the tile has."""
 
 
-def decode_jpeg2000(data: bytes, size: Size) -> Pixels:
-    start = data.find(b"jp2c" + _CODESTREAM) + 4 if data.startswith(b"\0") else 0
+def decode_jpeg2000(stored: bytes, size: Size) -> Decoded:
+    start = stored.find(b"jp2c" + _CODESTREAM) + 4 if stored.startswith(b"\0") else 0
+    if start + _FIRST_DEPTH >= len(stored):
+        raise ScanError(CUT_SHORT)
+    data = _with_parts_counted(stored, start)
+    pixels, revised = _decoded(data, start, size)
+    return Decoded(pixels, revised or data is not stored)
+
+
+def _decoded(data: bytes, start: int, size: Size) -> Decoded:
     bits = (data[start + _FIRST_DEPTH] & 0x7F) + 1
     image: Image.Image = Image.open(io.BytesIO(data))
     if bits > 8 and image.mode != "I;16":
         # Pillow turns the lightest deep colours black. This decoder applies the profile itself.
         samples = Samples.by_channels(imagecodecs.jpeg2k_decode(data, numthreads=1), 2**bits - 1)
-        return resized(flattened(samples), size)
+        return reduced(samples, size, None)
     (width, height), profile = image.size, _profile(data[:start])
-    image, divisor = _reduced(image, data, spare_halvings(image.size, size))
+    image, divisor = _loaded(image, data, spare_halvings(image.size, size))
     if image.mode not in ("L", "LA", "RGB", "RGBA", "I;16"):
         image = colour.in_rgb(image, profile)
     # Pillow has moved fewer than 16 bits to the top.
     samples = Samples.by_channels(np.asarray(image), 65534 if 8 < bits < 16 else None)
-    extent = width / divisor, height / divisor
-    return colour.to_srgb(resized(flattened(samples), size, extent), profile)
+    return reduced(samples, size, profile, (width / divisor, height / divisor))
+
+
+def _with_parts_counted(data: bytes, start: int) -> bytes:
+    """Photoshop declares one part too few for each tile. Decoders then fail, or drop the last."""
+    at = start + 2
+    while at < len(data) and not data.startswith(_TILE_PART, at):
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])
+    parts = []
+    while data.startswith(_TILE_PART, at) and at + _PART.size <= len(data):
+        tile, length, declared = _PART.unpack_from(data, at)
+        parts.append((at + _PART.size - 1, tile, declared))
+        at += max(_PART.size, length or len(data))
+    counts = Counter(tile for _, tile, _ in parts)
+    if not any(0 < declared < counts[tile] for _, tile, declared in parts):
+        return data
+    mended = bytearray(data)
+    for at, tile, _ in parts:
+        mended[at] = min(counts[tile], 255)
+    return bytes(mended)
 
 
 def _profile(header: bytes) -> bytes | None:
@@ -42,7 +74,7 @@ def _profile(header: bytes) -> bytes | None:
     return header[at + 7 : at - 4 + int.from_bytes(header[at - 4 : at])]
 
 
-def _reduced(image: Image.Image, data: bytes, halvings: int) -> tuple[Image.Image, int]:
+def _loaded(image: Image.Image, data: bytes, halvings: int) -> tuple[Image.Image, int]:
     assert isinstance(image, Jpeg2KImagePlugin.Jpeg2KImageFile)
     # Pillow rounds a reduced size where OpenJPEG rounds up, and fails where the two differ.
     while any(0 < side % 2**halvings < 2**halvings / 2 for side in image.size):

@@ -1,5 +1,6 @@
 """Opens and surveys PDF files. PDFium is not thread-safe, so a process uses it from one thread."""
 
+import ctypes
 import mmap
 import re
 import zlib
@@ -45,6 +46,22 @@ def open_pdf(path: Path) -> pdfium.PdfDocument:
         if error.err_code in _LOCKED:
             raise ScanError("the PDF is encrypted; save a copy without a password") from None
         raise ScanError("the PDF is damaged, or has no pages") from None
+
+
+def open_mended(path: Path, mends: list[tuple[bytes, bytes]]) -> pdfium.PdfDocument:
+    """A copy in memory, with each stream replaced by one of the same length."""
+    with path.open("rb") as file:
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+    for stored, mended in mends:
+        start = data.find(stored)
+        if start < 0 and data.find(mended) < 0:  # It is encrypted, or compressed once more.
+            raise WouldMislead(CANNOT_DRAW.format("a JPEG that misstates its height"))
+        while start >= 0:
+            data[start : start + len(stored)] = mended
+            start = data.find(stored, start)
+    document = pdfium.PdfDocument((ctypes.c_char * len(data)).from_buffer(data))
+    document.init_forms()
+    return document
 
 
 def pdf_header(path: Path) -> Header:

@@ -3,7 +3,6 @@
 import atexit
 import ctypes
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,40 +13,18 @@ from pypdfium2 import raw
 from ingest.affine import UNDO_TURN, Affine, Box
 from ingest.decode import formats, pdf_image, pdf_overlays
 from ingest.decode.header import ScanPage
-from ingest.decode.pdf_file import open_pdf
+from ingest.decode.pdf_file import open_mended, open_pdf
+from ingest.decode.pdf_layout import MOST_OF_A_PAGE, Placed, clamped, contents, full_size
 from ingest.decode.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
 from orientation.resampling import Pixels, Size, fitted
 
 _FIRST_LOOK_DPI, _FIRST_LOOK_SIDES = 75, (800, 2000)
-_DRAWN_DPI, _DRAWN_SIDES = 300, (2400, 10_000)
-"""For type and line art, which have no resolution of their own."""
-_STAMPED_SIDE = 1600
-"""The least long side for a scan with type on top of it, such as a library's stamp."""
-
-_MOST_OF_A_PAGE = 0.5
 
 _LEVELS_IN_REVISION_1 = 15
 """Revision 1 saw nothing inside this many forms, so its images of such pages may be wrong."""
 
 _PAGES_PER_OPENING = 100
 """PDFium keeps every stream that it has read until the file is closed."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Placed:
-    image: pdfium.PdfImage
-    size: Size
-    to_page: Affine
-    """From the image's unit square, y down, to the unit square of the page as shown."""
-
-    @property
-    def share(self) -> float:
-        return abs(self.to_page.a * self.to_page.e - self.to_page.b * self.to_page.d)
-
-    def density(self, page: tuple[float, float]) -> float:
-        """Pixels to a point, along the image's finer axis."""
-        a, b, _, d, e, _ = self.to_page.then(Affine.scaling(*page))
-        return max(self.size[0] / math.hypot(a, d), self.size[1] / math.hypot(b, e))
 
 
 @lru_cache(maxsize=1)
@@ -74,67 +51,35 @@ def _decode(page: pdfium.PdfPage, scan: ScanPage, long_side: int | None) -> Pict
     to_points = UNDO_TURN[rotation].then(Affine(right - left, 0, left, 0, bottom - top, top))
     items = pdf_overlays.objects(page)
     redactions = pdf_overlays.redactions(page, scan.index)
-    images, drawn = _contents(items, to_points.inverse())
+    images, drawn = contents(items, to_points.inverse())
     drawn |= raw.FPDFPage_GetAnnotCount(page) > 0
-    full = _full_size(points, images, drawn, scan.header.plain_images)
+    full, resized = full_size(points, images, drawn, scan.header.plain_images)
     size = fitted(*full, long_side)
     alone = scan.header.plain_images and len(images) == 1 and not drawn
     in_doubt = alone and (not scan.header.plain_drawing or _in_a_layer(images[0].image))
+    mends = [mend for placed in images if (mend := pdf_image.mended_jpeg(placed.image))]
     pixels = _as_stored(images[0], size) if alone and not in_doubt else None
     if pixels is None:
         formats.check_size(*size)
-        pixels = _rendered(page, size)
+        if mends:
+            with open_mended(scan.path, mends) as mended:
+                pixels = _rendered(mended[scan.index], size)
+        else:
+            pixels = _rendered(page, size)
         for placed in images:
-            if placed.share >= _MOST_OF_A_PAGE:
+            if placed.share >= MOST_OF_A_PAGE:
                 pdf_image.check_drawn(placed.image, page_is_white=bool(pixels.min() == 255))
         for box in redactions:
             _black_out(pixels, to_points.inverse().box(*box))
     main = max(images, key=lambda placed: (round(placed.share, 1), placed.size), default=None)
     to_scan = to_points
-    if main and main.share >= _MOST_OF_A_PAGE:
+    if main and main.share >= MOST_OF_A_PAGE:
         to_scan = main.to_page.inverse().then(Affine.scaling(*main.size))
-    first_look = _clamped(max(points) * _FIRST_LOOK_DPI / 72, _FIRST_LOOK_SIDES)
-    revised = in_doubt or redactions or any(item.level >= _LEVELS_IN_REVISION_1 for item in items)
+    first_look = clamped(max(points) * _FIRST_LOOK_DPI / 72, _FIRST_LOOK_SIDES)
+    is_deep = any(item.level >= _LEVELS_IN_REVISION_1 for item in items)
+    revised = in_doubt or redactions or resized or mends or is_deep
     tag = f"/Rotate {rotation}" if rotation else ""
     return Picture(pixels, full, to_scan, tag, first_look, revision=2 if revised else 1)
-
-
-def _contents(items: list[pdfium.PdfObject], from_points: Affine) -> tuple[list[_Placed], bool]:
-    """The images among a page's objects, and whether any of the others can be seen."""
-    images, drawn = [], False
-    for item in items:
-        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            formats.check_size(*item.get_px_size())
-            to_page, holder = Affine(1, 0, 0, 0, -1, 1), item
-            while holder is not None:
-                a, d, b, e, c, f = holder.get_matrix().get()
-                to_page, holder = to_page.then(Affine(a, b, c, d, e, f)), holder.container
-            placed = _Placed(item, item.get_px_size(), to_page.then(from_points))
-            if placed.share > 0:
-                images.append(placed)
-        elif item.type == raw.FPDF_PAGEOBJ_TEXT:
-            drawn |= raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        elif item.type != raw.FPDF_PAGEOBJ_FORM:
-            drawn = True
-    return images, drawn
-
-
-def _full_size(
-    points: tuple[float, float], images: list[_Placed], drawn: bool, plain: bool
-) -> Size:
-    longest = max(points)
-    side = _clamped(longest * _DRAWN_DPI / 72, _DRAWN_SIDES)
-    scans = [placed for placed in images if placed.share >= 0.01] or images
-    if scans and (not drawn or sum(placed.share for placed in scans) >= _MOST_OF_A_PAGE):
-        own = round(longest * max(placed.density(points) for placed in scans))
-        # Layered scans keep the text's sharpness in a mask, whose size PDFium does not show.
-        is_layered = not plain and sum(placed.share for placed in scans) > 1.5
-        side = max(own, side if is_layered else _STAMPED_SIDE if drawn else 0)
-    return max(1, round(points[0] * side / longest)), max(1, round(points[1] * side / longest))
-
-
-def _clamped(side: float, limits: tuple[int, int]) -> int:
-    return min(max(round(side), limits[0]), limits[1])
 
 
 def _in_a_layer(image: pdfium.PdfImage) -> bool:
@@ -148,7 +93,7 @@ def _in_a_layer(image: pdfium.PdfImage) -> bool:
     return False
 
 
-def _as_stored(placed: _Placed, size: Size) -> Pixels | None:
+def _as_stored(placed: Placed, size: Size) -> Pixels | None:
     """The page's one image, if it fills the page squarely: several times quicker than rendering."""
     image, from_page = placed.image, placed.to_page.inverse()
     tolerance = 1 / max(size)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 import cv2
 
@@ -40,20 +40,30 @@ class Picture:
     """The revision of decoding that last changed how this kind of page comes out."""
 
 
+class Decoded(NamedTuple):
+    """An image file's pixels as they are stored."""
+
+    pixels: Pixels
+    revised: bool = False
+    """Revision 1 made other pixels of the same file."""
+
+
 def picture_of(
     stored: Size,
     resolution: tuple[float, float] | None,
     orientation: int,
     long_side: int | None,
-    decode: Callable[[Size], Pixels],
+    decode: Callable[[Size], Decoded],
 ) -> Picture:
-    """`decode` gives an image file's pixels as they are stored, at the size that it is told."""
+    """`decode` gives the pixels at the size that it is told."""
     full = _with_square_pixels(stored, resolution)
+    pixels, revised = decode(fitted(*full, long_side))
     return Picture(
-        oriented(decode(fitted(*full, long_side)), orientation),
+        oriented(pixels, orientation),
         oriented_size(full, orientation),
         undo_orientation(orientation).then(Affine.scaling(*stored)),
         tag="" if orientation == 1 else f"orientation {orientation}",
+        revision=2 if revised else 1,
     )
 
 

@@ -4,19 +4,19 @@ import mmap
 import struct
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import imagecodecs
 import numpy as np
-from numpy.typing import NDArray
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffPage
 
-from ingest.decode import colour, formats
+from ingest.decode import formats, jpeg_segments
 from ingest.decode.header import ScanPage
-from ingest.decode.picture import Picture, oriented, picture_of, valid_orientation
-from ingest.decode.samples import Alpha, Model, Samples, flattened
+from ingest.decode.picture import Decoded, Picture, oriented, picture_of, valid_orientation
+from ingest.decode.raster import jpeg_pixels
+from ingest.decode.samples import Alpha, Model, Samples, reduced
+from ingest.decode.tiff_values import rendered, values_of, whole_jpeg
 from ingest.errors import CUT_SHORT, ScanError
-from orientation.resampling import Pixels, Size, resized
+from orientation.resampling import Size
 
 _LARGEST_THUMBNAIL = 256
 
@@ -31,7 +31,6 @@ _ALPHAS: dict[int, Alpha] = {
     EXTRASAMPLE.ASSOCALPHA: "premultiplied",
     EXTRASAMPLE.UNASSALPHA: "straight",
 }
-_FAX = (COMPRESSION.CCITTRLE, COMPRESSION.CCITTFAX3, COMPRESSION.CCITTFAX4)
 
 
 def tiff_pages(path: Path) -> dict[int, Size]:
@@ -59,7 +58,9 @@ def _directories(file: TiffFile) -> Iterator[TiffPage]:
     """tifffile only logs where a file breaks off, which would pass for one with fewer pages."""
     for page in file.pages:
         directory = page.aspage()
-        parts = zip(directory.dataoffsets, directory.databytecounts, strict=False)
+        # The size of uncompressed pixels is known, and some writers overstate it.
+        counts = (directory.nbytes,) if directory.is_final else directory.databytecounts
+        parts = zip(directory.dataoffsets, counts, strict=False)
         if max((start + count for start, count in parts), default=np.inf) > file.filehandle.size:
             raise ScanError(CUT_SHORT)
         yield directory
@@ -88,10 +89,16 @@ def decode_tiff(scan: ScanPage, long_side: int | None) -> Picture:
         data = mmap.mmap(handle.fileno(), 0, access=mmap.ACCESS_READ)
         orientation = valid_orientation(page.tags.valueof("Orientation"))
 
-        def pixels(size: Size) -> Pixels:
-            full = flattened(_samples(page, data, number, orientation), page.iccprofile)
-            # Never a view of the file, which may change.
-            return colour.to_srgb(np.require(resized(full, size), None, "W"), page.iccprofile)
+        def pixels(size: Size) -> Decoded:
+            try:
+                samples = _samples(page, data, number, orientation)
+            except imagecodecs.TiffError:
+                if page.compression != COMPRESSION.OJPEG or not (jpeg := whole_jpeg(page, data)):
+                    raise
+                jpeg = jpeg_segments.with_true_height(jpeg, page.imagelength)
+                return Decoded(jpeg_pixels(jpeg, size, page.iccprofile))
+            found = reduced(samples, size, page.iccprofile)
+            return Decoded(found.pixels, found.revised or _photometric(page) != page.photometric)
 
         stored = page.imagewidth, page.imagelength
         has_both = "XResolution" in page.tags and "YResolution" in page.tags
@@ -100,35 +107,37 @@ def decode_tiff(scan: ScanPage, long_side: int | None) -> Picture:
         )
 
 
+def _photometric(page: TiffPage) -> int:
+    """Where the tag is missing, tifffile takes any page for a fax. Viewers go by its channels."""
+    if "PhotometricInterpretation" in page.tags or page.compression == COMPRESSION.OJPEG:
+        return page.photometric
+    if page.colormap is not None:
+        return PHOTOMETRIC.PALETTE
+    channels = page.samplesperpixel - len(page.extrasamples)
+    if channels > 3:
+        raise ScanError("the TIFF does not say whether its colours are RGB or CMYK; save it again")
+    if channels == 3:
+        return PHOTOMETRIC.RGB
+    return PHOTOMETRIC.MINISWHITE if page.bitspersample == 1 else PHOTOMETRIC.MINISBLACK
+
+
 def _samples(page: TiffPage, data: mmap.mmap, number: int, orientation: int) -> Samples:
-    model = _MODELS.get(page.photometric)
-    if page.photometric == PHOTOMETRIC.YCBCR and page.compression == COMPRESSION.JPEG:
+    photometric = _photometric(page)
+    model = _MODELS.get(photometric)
+    if photometric == PHOTOMETRIC.YCBCR and page.compression == COMPRESSION.JPEG:
         model = "RGB"
     alpha = _ALPHAS.get(page.extrasamples[0]) if page.extrasamples else None
-    if page.photometric == PHOTOMETRIC.PALETTE and page.colormap is not None:
-        values = _values(page, data, number)
+    if photometric == PHOTOMETRIC.PALETTE and page.colormap is not None:
+        values = values_of(page, data, number)
         palette = page.colormap.T >> (8 if page.colormap.max() > 255 else 0)
         colours = palette.astype(np.uint8).take(values[..., 0], axis=0)
         return Samples(np.dstack([colours, values[..., 1]]) if alpha else colours, "RGB", alpha)
     if model is None or page.compression == COMPRESSION.OJPEG:
-        # libtiff can render the remaining kinds. It applies the mirror of an orientation tag.
-        rendered = imagecodecs.tiff_decode(data, number, asrgb=True)
-        return Samples(oriented(rendered, (orientation - 1) % 4 + 1), "RGB", "premultiplied")
+        # libtiff has applied the mirror of an orientation tag.
+        mirror = (orientation - 1) % 4 + 1
+        return Samples(oriented(rendered(page, data, number), mirror), "RGB", "premultiplied")
     white = 2 ** int(np.max(page.bitspersample)) - 1
     if white == 65535 and (stated := int(np.max(page.tags.valueof("MaxSampleValue", 0)))):
         white = stated if stated in (1023, 4095, 16383) else white
-    inverted = page.photometric == PHOTOMETRIC.MINISWHITE
-    return Samples(_values(page, data, number), model, alpha, white, inverted)
-
-
-def _values(page: TiffPage, data: mmap.mmap, number: int) -> NDArray[Any]:
-    """(height, width, channels)."""
-    if page.is_final and page.bitspersample == 8:  # The pixels lie in the file in order.
-        values = np.frombuffer(data, np.uint8, page.size, page.dataoffsets[0])
-    elif page.compression in _FAX or (page.compression, page.bitspersample) == (COMPRESSION.LZW, 8):
-        # libtiff is quicker at LZW, and notices where a fax breaks off.
-        values = imagecodecs.tiff_decode(data, number)
-    else:
-        values = page.asarray(maxworkers=1)
-    planes = values.reshape(page.shaped)[:, 0]
-    return planes[0] if len(planes) == 1 else np.moveaxis(planes[..., 0], 0, -1)
+    inverted = photometric == PHOTOMETRIC.MINISWHITE
+    return Samples(values_of(page, data, number), model, alpha, white, inverted)

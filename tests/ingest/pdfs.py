@@ -7,14 +7,14 @@ import zlib
 def jpeg_object(image, extra=""):
     data = io.BytesIO()
     image.save(data, "JPEG", quality=92)
-    return _image_object(image, f"/Filter /DCTDecode {extra}", data.getvalue())
+    return image_object(image, f"/Filter /DCTDecode {extra}", data.getvalue())
 
 
 def flate_object(image, extra=""):
-    return _image_object(image, f"/Filter /FlateDecode {extra}", zlib.compress(image.tobytes()))
+    return image_object(image, f"/Filter /FlateDecode {extra}", zlib.compress(image.tobytes()))
 
 
-def _image_object(image, entries, data):
+def image_object(image, entries, data):
     space = "RGB" if image.mode == "RGB" else "Gray"
     return stream(
         f"/Subtype /Image /Width {image.width} /Height {image.height} /ColorSpace /Device{space} "

@@ -1,13 +1,16 @@
 import io
 import struct
+import subprocess
+import sys
 import zlib
 
 import cv2
 import numpy as np
 import pytest
+import tifffile
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageCms, ImageOps, TiffImagePlugin
+from PIL import Image, ImageCms, ImageOps
 
 from ingest.decode.colour import to_srgb
 from ingest.decode.decoding import decode
@@ -28,8 +31,12 @@ STORED_AS = {
 }
 
 
+def decoded(path, index=0, long_side=2400):
+    return decode(ScanPage(path, read_header(path), index), long_side)
+
+
 def shown(path, index=0, long_side=2400):
-    return Image.fromarray(decode(ScanPage(path, read_header(path), index), long_side).pixels)
+    return Image.fromarray(decoded(path, index, long_side).pixels)
 
 
 def centre(image):
@@ -160,10 +167,9 @@ def test_unequal_resolutions_give_square_pixels(tmp_path, suffix, orientation):
 def test_a_thumbnail_in_a_tiff_is_not_a_page(tmp_path, marked):
     path = tmp_path / "a.tif"
     parts = [(page(1), 0), (page(1).resize((90, 120)), int(marked))] + [(page(2), 0)] * marked
-    with TiffImagePlugin.AppendingTiffWriter(path, new=True) as file:
+    with tifffile.TiffWriter(path) as file:
         for image, kind in parts:
-            image.save(file, "TIFF", tiffinfo={254: kind})
-            file.newFrame()
+            file.write(np.asarray(image), subfiletype=kind)
     assert read_header(path).pages == 1 + marked
     assert difference(shown(path, int(marked)), page(1 + marked)) < 1
 
@@ -257,3 +263,48 @@ def test_the_pixel_limit_is_ours_and_not_pillows(tmp_path):
     assert read_header(claiming(tmp_path / "map.png", 25_000, 20_000)).megapixels == 500
     with pytest.raises(ScanError, match="over the limit of 600 megapixels"):
         read_header(claiming(tmp_path / "bomb.png", 100_000, 100_000))
+
+
+def test_a_deep_png_needs_no_end_chunk(tmp_path):
+    cv2.imwrite(path := tmp_path / "a.png", np.asarray(page().convert("L")) * np.uint16(257))
+    path.write_bytes(path.read_bytes()[:-12])
+    assert difference(shown(path), page().convert("L")) < 1
+
+
+@pytest.mark.parametrize(
+    ("paper", "hot", "revision"),
+    [
+        (60000, 65535, 1),
+        (30000, 0, 1),
+        (15000, 0, 1),
+        (3800, 0, 1),
+        (3800, 65535, 2),
+        (16500, 0, 2),
+    ],
+)
+def test_only_a_deep_scan_whose_tones_have_changed_is_revised(tmp_path, paper, hot, revision):
+    values = (np.asarray(page().convert("L")) * (paper / 232)).astype(np.uint16)
+    values[0, 0] = hot
+    assert decoded(save(tmp_path, "a.tif", Image.fromarray(values))).revision == revision
+
+
+SHORT_OF_MEMORY = """
+import pathlib, resource, sys, psutil
+import ingest.decode.jpeg2000, ingest.decode.tiff
+from ingest.decode import decoding, header, inspecting
+path = pathlib.Path(sys.argv[1])
+page = header.ScanPage(path, inspecting.read_header(path), 0)
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 40_000_000, -1))
+decoding.decode(page)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.jpg", {"progressive": True, "subsampling": 0}), ("a.tif", {"compression": "tiff_lzw"})],
+)
+def test_running_out_of_memory_is_not_damage(tmp_path, name, options):
+    path = save(tmp_path, name, Image.new("RGB", (4800, 4800), "tan"), **options)
+    ended = subprocess.run([sys.executable, "-c", SHORT_OF_MEMORY, path], capture_output=True)
+    assert b"ScanError: there is not enough memory" in ended.stderr

@@ -1,5 +1,6 @@
 """The kinds of TIFF and JPEG 2000 that scanners and preservation tools write."""
 
+import re
 import struct
 
 import imagecodecs
@@ -94,3 +95,28 @@ def test_a_jpeg_2000_profile_applies(tmp_path):
     colour = struct.pack(">I", 11 + len(profile)) + b"colr\2\0\0" + profile
     path.write_bytes(data[:header] + grown + data[header + 4 : box] + colour + data[box + 15 :])
     assert centre(shown(path)) == pytest.approx((184, 69, 45), abs=2)
+
+
+def miscounted(data):
+    """As Photoshop writes it: each tile declares one part fewer than it has."""
+    at, firsts, seconds = data.index(b"\xff\x90"), [], []
+    start = data[:at]
+    while data[at : at + 2] == b"\xff\x90":
+        tile, length, _, table = struct.unpack_from(">HIIH", data, at + 4)
+        packet = 0  # The table of packets' lengths has seven bits in each byte.
+        for byte in re.match(rb"[\x80-\xff]*.", data[at + 17 :], re.DOTALL)[0]:
+            packet = packet << 7 | byte & 0x7F
+        body = data[at + 16 + table : at + length]
+        for number, (parts, piece) in enumerate(
+            [(firsts, body[:packet]), (seconds, body[packet:])]
+        ):
+            header = struct.pack(">HHHIBBH", 0xFF90, 10, tile, 14 + len(piece), number, 1, 0xFF93)
+            parts.append(header + piece)
+        at += length
+    return b"".join([start, *firsts, *seconds, data[at:]])
+
+
+def test_jpeg_2000_that_counts_one_part_too_few_is_read(tmp_path):
+    path = save(tmp_path, "a.j2k", page(), tile_size=(512, 512), plt=True)
+    path.write_bytes(miscounted(path.read_bytes()))
+    assert difference(shown(path), page()) < 1

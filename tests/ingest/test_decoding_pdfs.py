@@ -1,3 +1,5 @@
+import zlib
+
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -7,7 +9,8 @@ from ingest.decode.header import ScanPage
 from ingest.decode.inspecting import read_header
 from ingest.errors import ScanError
 from tests.ingest.archives import difference, needing, page
-from tests.ingest.pdfs import flate_object, jpeg_object, sheet, write_pdf
+from tests.ingest.jpegs import from_a_feeder, jpeg_of
+from tests.ingest.pdfs import flate_object, image_object, jpeg_object, sheet, stream, write_pdf
 
 both_encodings = pytest.mark.parametrize("encode", [jpeg_object, flate_object])
 TYPE = "BT /Type 40 Tf 50 300 Td (Harbour dues) Tj ET"
@@ -15,8 +18,8 @@ TYPE = "BT /Type 40 Tf 50 300 Td (Harbour dues) Tj ET"
 
 @pytest.fixture
 def picture(tmp_path):
-    def decoded(*sheets, index=0):
-        path = write_pdf(tmp_path / "a.pdf", sheets)
+    def decoded(*sheets, index=0, extras=()):
+        path = write_pdf(tmp_path / "a.pdf", sheets, extras=extras)
         return decode(ScanPage(path, read_header(path), index))
 
     return decoded
@@ -149,3 +152,70 @@ def test_a_layered_scan_is_not_sized_by_its_coarse_background(picture):
         picture(sheet(coarse, content="450 0 0 600 0 0 cm /Scan Do /Scan Do")).pixels.shape[0]
         == 2400
     )
+
+
+@pytest.mark.parametrize(("strips", "height"), [(1, 3200), (20, 3200), (0, 800)])
+def test_a_compact_pdf_has_the_resolution_of_its_text(picture, strips, height):
+    text = stream("/Subtype /Image /Width 800 /Height 32 /ImageMask true", b"\x55" * 3200)
+    content = "q 450 0 0 600 0 0 cm /Scan Do Q "
+    content += "".join(f"q 150 0 0 6 30 {30 + 12 * n} cm /R4 Do Q " for n in range(strips))
+    found = picture(sheet(jpeg_object(page()), content=content), extras=[text])
+    assert (found.full_size[1], found.revision) == (height, 2 if strips else 1)
+
+
+def test_text_in_a_mask_over_part_of_the_page_is_not_sized_by_the_paper(picture):
+    mask = stream("/Subtype /Image /Width 2400 /Height 800 /ImageMask true", b"\x0f" * 240_000)
+    ink = flate_object(Image.new("L", (60, 20)), "/Mask 4 0 R")
+    content = "q 450 0 0 600 0 0 cm /Scan Do Q 450 0 0 150 0 0 cm /R5 Do"
+    assert (
+        picture(sheet(jpeg_object(page()), content=content), extras=[mask, ink]).full_size[1]
+        == 2500
+    )
+
+
+def test_a_small_logo_does_not_enlarge_a_scan(picture):
+    content = "q 450 0 0 600 0 0 cm /Scan Do Q 30 0 0 30 9 9 cm /R4 Do"
+    logo = flate_object(Image.new("RGB", (200, 200), "red"))
+    found = picture(sheet(jpeg_object(page()), content=content), extras=[logo])
+    assert (found.full_size, found.revision) == ((600, 800), 1)
+
+
+@both_encodings
+@pytest.mark.parametrize("key", ["TR", "TR2"])
+def test_a_transfer_function_turns_a_stored_negative_back(picture, encode, key):
+    invert = f"<< /{key} << /FunctionType 2 /Domain [0 1] /C0 [1] /C1 [0] /N 1 >> >>".encode()
+    negative = sheet(encode(ImageOps.invert(page())), content="/R4 gs 450 0 0 600 0 0 cm /Scan Do")
+    assert difference(image_of(picture(negative, extras=[invert])), page()) < 2
+
+
+@pytest.mark.parametrize("stamp", ["", "0 0 1 1 re f"], ids=["alone", "stamped"])
+@pytest.mark.parametrize(("placeholder", "counted"), [(0xFFFF, True), (0, True), (3507, False)])
+def test_a_sheet_feeders_jpeg_takes_its_true_height(picture, placeholder, counted, stamp):
+    scan = image_object(
+        page(), "/Filter /DCTDecode", from_a_feeder(jpeg_of(), placeholder, counted)
+    )
+    found = picture(sheet(scan, content=f"q 450 0 0 600 0 0 cm /Scan Do Q {stamp}"))
+    assert difference(image_of(found).resize((600, 800)), page()) < 2
+
+
+def unended(image, data):
+    deflater = zlib.compressobj()
+    data = deflater.compress(data) + deflater.flush(zlib.Z_SYNC_FLUSH)
+    return image_object(image, "/Filter /FlateDecode", data)
+
+
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+def test_four_bits_need_no_stream_end_but_all_their_rows(picture, mode):
+    original = page().convert(mode)
+    tones = np.asarray(original).ravel() // 17
+    data, depth = (tones[::2] << 4 | tones[1::2]).tobytes(), (b"Component 8", b"Component 4")
+    found = picture(sheet(unended(original, data).replace(*depth)))
+    assert difference(image_of(found), original.point(lambda tone: tone // 17 * 17)) < 1
+    with pytest.raises(ScanError, match="damaged"):
+        picture(sheet(unended(original, data[: len(data) // 2]).replace(*depth)))
+
+
+def test_half_of_eight_bits_does_not_pass_for_four(picture):
+    grey = page().convert("L")
+    with pytest.raises(ScanError, match="damaged"):
+        picture(sheet(unended(grey, grey.tobytes()[:240_000])))

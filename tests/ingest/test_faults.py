@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import ingest
+from ingest.files import file_digest
 from ingest.pipeline.build import build
 from ingest.progress import silent
 from ingest.project import Project
@@ -74,6 +75,18 @@ def test_an_unchanged_scan_that_fails_keeps_its_last_good_images(built):
     configure(built, "build.timeout = 0.001")
     assert len(ingest.build(built).failures) == 5
     assert contents(built / "site") == before
+
+
+def test_an_image_that_was_made_from_damaged_data_does_not_stay(tmp_path):
+    whole = save(tmp_path, "reel/1.jpg", page()).read_bytes()
+    ingest.build(tmp_path, jobs=1)
+    (scan := tmp_path / "raw/reel/1.jpg").write_bytes(whole[:30000] + whole[-2:])
+    # As if an earlier release had published these very bytes.
+    listing = tmp_path / "site/catalogue.json"
+    hashes = catalogued(tmp_path)[0]["scan_hash"], file_digest(scan)
+    listing.write_text(listing.read_text().replace(*hashes))
+    assert "part of the picture" in ingest.build(tmp_path, jobs=1).failures[0].error
+    assert b"placeholder" in (tmp_path / "site/images/reel/1.large.jpg").read_bytes()
 
 
 def test_a_failed_scan_still_obeys_publish_and_exclude(built):
