@@ -25,6 +25,9 @@ _SPARE = re.compile(
     re.IGNORECASE,
 )
 """A name that goes on after a scan's extension, or that ends as those of spare copies do."""
+_RANKS = dict.fromkeys(formats.SECOND_CHOICE_SUFFIXES, 1) | dict.fromkeys(
+    formats.UNREADABLE_SUFFIXES, 2
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class ScanFiles:
     copies: dict[str, list[str]]
     """For a master, the JPEGs of the same stem, which are the same page."""
     others: list[str]
+    twins: dict[str, str]
+    """For those of the `others` that are a page in a less usable format, the scan of that page."""
 
 
 def suffix(source: str) -> str:
@@ -54,6 +59,8 @@ def select(raw: Path, listing: Listing) -> ScanFiles:
             f"{raw}: no scans found. Nothing was changed. "
             "Check that the drive is mounted, or name the folder with --raw."
         )
+    twins = _twins(found)
+    found = [source for source in found if source not in twins]
     pages = set(found)
     others = [source for source in listing.files if source not in pages]
     masters = {stem_key(s): s for s in found if suffix(s) in formats.MASTER_SUFFIXES}
@@ -63,7 +70,23 @@ def select(raw: Path, listing: Listing) -> ScanFiles:
             copies[masters[stem_key(source)]].append(source)
         else:
             scans.append(source)
-    return ScanFiles(scans, dict(copies), others)
+    return ScanFiles(scans, dict(copies), others, twins)
+
+
+def _twins(found: list[str]) -> dict[str, str]:
+    """A raw file yields to a HEIC of the same stem, and either to a commoner format."""
+    lesser = [source for source in found if suffix(source) in _RANKS]
+    if not lesser:
+        return {}
+    ranked = sorted(found, key=lambda source: _RANKS.get(suffix(source), 0), reverse=True)
+    best = {
+        stem_key(source): source for source in ranked if suffix(source) in formats.SCAN_SUFFIXES
+    }
+    # Converters also keep the whole name, as in `0002.cr2.jpg`.
+    twins = {
+        source: best.get(stem_key(f"{source}.")) or best[stem_key(source)] for source in lesser
+    }
+    return {source: twin for source, twin in twins.items() if suffix(twin) != suffix(source)}
 
 
 def _is_scan(raw: Path, source: str) -> bool:
@@ -103,7 +126,19 @@ def gather(is_pdf: Mapping[str, bool]) -> dict[str, list[str]]:
         clash = stem in documents or len(sources) > 1
         for source in sources:
             documents[source if clash else stem].append(source)
+    _check_spellings(documents)
     return {name: documents[name] for name in in_natural_order(documents)}
+
+
+def _check_spellings(documents: Iterable[str]) -> None:
+    """Linux can hold both Unicode forms of a name, as after copying from a Mac twice."""
+    seen: dict[str, str] = {}
+    for name in documents:
+        if seen.setdefault(unicodedata.normalize("NFC", name), name) != name:
+            raise IngestError(
+                f'Two documents are called "{name}", and differ only in how the accents are '
+                "stored. Nothing was changed. Rename one, or put their scans together."
+            )
 
 
 def in_natural_order(paths: Iterable[str]) -> list[str]:

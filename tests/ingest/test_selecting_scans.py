@@ -12,8 +12,10 @@ from ingest.decode.inspecting import read_header
 from ingest.discover.selection import select
 from ingest.discover.walk import Listing
 from ingest.errors import ScanError
-from tests.ingest.archives import page, save
+from tests.ingest.archives import page, run, save
 from tests.ingest.pdfs import jpeg_object, sheet, write_pdf
+
+LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
 
 
 @pytest.fixture
@@ -113,3 +115,58 @@ def test_the_report_names_copies_and_containers(tmp_path, pdf):
     assert [page.source for page in report.pages] == ["reel/1.jpg"]
     unused = {note.source for note in report.notes if note.note.startswith("not used")}
     assert unused == {"delivery.zip", "reel/1.jpg_original"}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["1.jpg", "1.HEIC", "1.cr2"],
+        ["1.heic", "1.dng"],
+        ["1.png", "1.pnm", "1.psd"],
+        ["1.CR2.jpg", "1.CR2"],
+        ["book.pdf", "book.djvu"],
+        ["1.psd", "1.nef"],
+    ],
+    ids=" ".join,
+)
+def test_twins_are_one_page(tmp_path, names):
+    assert scans_among(tmp_path, names[::-1]) == names[:1]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.DNG", b"II*\0\x08\0\0\0" + bytes(99), "camera raw files cannot be read"),
+        ("a.cr3", bytes(99), "camera raw files cannot be read"),
+        ("a.jpg", b"8BPS\0\1" + bytes(99), "Photoshop files cannot be read"),
+        ("a", b"AT&TFORM" + bytes(99), "DjVu files cannot be read"),
+        ("a.tif", LFS_POINTER, "run `git lfs pull`"),
+        ("a.nef", LFS_POINTER, "run `git lfs pull`"),
+    ],
+    ids=["dng", "cr3", "psd", "djvu", "pointer", "raw pointer"],
+)
+def test_a_picture_that_cannot_be_read_fails_by_its_name(tmp_path, name, data, cause):
+    assert scans_among(tmp_path, [name], data) == [name]
+    with pytest.raises(ScanError, match=cause):
+        read_header(tmp_path / name)
+
+
+def test_a_picture_that_cannot_be_read_keeps_its_number_unless_it_has_a_twin(tmp_path):
+    for name in ("1.jpg", "3.pgm"):
+        save(tmp_path, f"reel/{name}", page().convert("L"))
+    for name in ("1.cr2", "2.cr2"):
+        (tmp_path / "raw/reel" / name).write_bytes(bytes(99))
+    report = ingest.build(tmp_path, jobs=1)
+    assert [page.number for page in report.pages] == [1, 3]
+    assert [failure.source for failure in report.failures] == ["reel/2.cr2"]
+    assert [(note.source, note.note) for note in report.notes] == [
+        ("reel/1.cr2", "not used: the page comes from its twin, reel/1.jpg")
+    ]
+
+
+def test_a_folder_of_raw_files_is_not_an_unmounted_drive(tmp_path):
+    (tmp_path / "raw/reel").mkdir(parents=True)
+    (tmp_path / "raw/reel/1.nef").write_bytes(bytes(99))
+    built = run("build", tmp_path)
+    assert (built.returncode, "mounted" in built.stderr) == (1, False)
+    assert "reel/1.nef: camera raw files cannot be read" in built.stdout
