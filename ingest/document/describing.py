@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import editorial
-from ingest.derivatives.addresses import document_slug
+from ingest.derivatives.addresses import document_slug, former_document_slugs
 from ingest.discover.selection import LOOSE
 from ingest.errors import IngestError
 from ingest.run import Run
@@ -21,7 +21,7 @@ class Description:
 
     @classmethod
     def of(cls, own: editorial.Document) -> "Description":
-        slug, *former = dict.fromkeys([*own.slugs, document_slug(own.id)])
+        slug, *former = dict.fromkeys([*own.slugs, document_slug(own.id), *former_document_slugs(own.id)])
         document = catalogue.Document(
             id=own.id,
             slug=slug,

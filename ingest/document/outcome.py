@@ -1,6 +1,9 @@
 """What became of each page. The catalogue and the report are views of these records."""
 
-from collections.abc import Iterator, Mapping
+import itertools
+import unicodedata
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 
 from ingest.derivatives import addresses
@@ -24,11 +27,14 @@ class PageOutcome:
     rendition: Rendition
     cut_doubt: str
     listed: catalogue.Page
+    former_images: tuple[tuple[str, str], ...] = ()
+    """Size and path of those that the site has at a former address. A JPEG cannot forward."""
 
     def files(self) -> Iterator[tuple[str, str]]:
         """Each derivative's path and comment."""
         for size, comment in self.rendition.image_comments().items():
             yield self.listed.images[size].path, comment
+            yield from ((path, comment) for of, path in self.former_images if of == size)
         if tiles := self.listed.tiles:
             for path, comment in self.rendition.tile_comments().items():
                 yield f"{tiles.path}/{path}", comment
@@ -44,10 +50,17 @@ Outcome = PageOutcome | PageFailure
 
 
 def outcomes(
-    store: Store, document: SettledDocument, errors: Mapping[Page, ScanError]
+    store: Store,
+    document: SettledDocument,
+    errors: Mapping[Page, ScanError],
+    on_site: Container[str] = (),
 ) -> Iterator[Outcome]:
-    """In reading order."""
+    """In reading order. `on_site` holds the paths of the site's files as they are now."""
     folder = addresses.document_slug(document.plan.id)
+    folders = (folder, *addresses.former_document_slugs(document.plan.id))
+    names = {page.scan.name for page in document.plan.pages}
+    forms = Counter(unicodedata.normalize("NFC", name) for name in names)
+    is_rtl = document.plan.description.document.reading == "rtl"
     for page in document.plan.pages:
         if page in errors:
             yield PageFailure(page, errors[page])
@@ -55,16 +68,30 @@ def outcomes(
         read = store.need("reading", page.reading_key(), PageReading)
         decision = document.decisions[page]
         made = store.need("derivatives", page.derivatives_key(decision.turn), Derivatives)
-        for rendition in made.renditions[
-            :: -1 if document.plan.description.document.reading == "rtl" else 1
-        ]:
-            listed = _listed(folder, page, decision, rendition)
-            yield PageOutcome(page, read, decision, rendition, made.cut_doubt, listed)
+        for rendition in made.renditions[:: -1 if is_rtl else 1]:
+            has_namesake = forms[unicodedata.normalize("NFC", page.scan.name)] > 1
+            slugs = _slugs(page, rendition.half, has_namesake)
+            listed = _listed(folder, slugs, page, decision, rendition)
+            _, *former = itertools.product(folders, slugs)
+            paths = (
+                (size, addresses.image_path(*at, size)) for at in former for size in listed.images
+            )
+            kept = tuple((size, path) for size, path in paths if path in on_site)
+            yield PageOutcome(page, read, decision, rendition, made.cut_doubt, listed, kept)
 
 
-def _listed(folder: str, page: Page, decision: Decision, rendition: Rendition) -> catalogue.Page:
-    scan, version, tiled_size = page.scan, rendition.version, rendition.tiled_size
-    slug = addresses.page_slug(scan.name, page.index, scan.pages, scan.is_pdf, rendition.half)
+def _slugs(page: Page, half: catalogue.Half | None, has_namesake: bool) -> tuple[str, ...]:
+    """Its own, and then its former ones. A folder on Linux can hold a name in both its forms."""
+    named = page.scan.name, page.index, page.scan.pages, page.scan.is_pdf, half
+    if has_namesake:
+        return (addresses.exact_page_slug(*named),)
+    return addresses.page_slug(*named), *addresses.former_page_slugs(*named)
+
+
+def _listed(
+    folder: str, slugs: tuple[str, ...], page: Page, decision: Decision, rendition: Rendition
+) -> catalogue.Page:
+    scan, version, tiled_size, slug = page.scan, rendition.version, rendition.tiled_size, slugs[0]
     images = {
         name: catalogue.Image(addresses.image_path(folder, slug, name), *size, version)
         for name, size in rendition.sizes.items()
@@ -82,4 +109,5 @@ def _listed(folder: str, page: Page, decision: Decision, rendition: Rendition) -
         tiles=tiles,
         scan_pages=scan.pages,
         scan_hash=scan.digest,
+        former_slugs=slugs[1:],
     )

@@ -25,6 +25,7 @@ class Images:
         self._staging, outputs, unchanged = run.project.staging, run.outputs, plan.unchanged
         uses = Counter((page.scan.digest, page.index) for page in plan.pages())
         self._twins = {content for content, count in uses.items() if count > 1}
+        self._latest = ""
         self._published: dict[str, tuple[Folder, str]] = {}
         self._by_page: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
         for name in run.last_results.keys() - unchanged.keys():
@@ -79,8 +80,10 @@ class Images:
             except OSError:  # Another drive, or one without links.
                 write_atomically(self._staged(old), (folder.path / path).read_bytes())
         folder.place(path, self._staged(comment), comment)
-        if origin(comment)[:2] in self._twins:
-            self._published[comment] = folder, path
+        # Remembering every image would take most of a first build's memory.
+        self._published.pop(self._latest, None)
+        self._published[comment] = folder, path
+        self._latest = "" if origin(comment)[:2] in self._twins else comment
 
     def clear_staging(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)
