@@ -46,7 +46,7 @@ class Contents:
 
 def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
     plan, site = document.plan, run.outputs.site
-    ends = list(outcomes(run.store, document, work.errors))
+    ends = list(outcomes(run.store, document, work.errors, site.owned))
     last = run.history.halves(plan.id) if work.errors else {}
     pages, images, keys = [], [], {}
     for end in ends:
