@@ -1,20 +1,15 @@
 """Puts the report together: each document's from its outcomes, and the whole from those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 import editorial
 from ingest.derivatives.rendition import PREVIEW
-from ingest.discover.archive import Archive
-from ingest.discover.selection import suffix
 from ingest.document.outcome import Outcome, PageFailure, PageOutcome
 from ingest.document.settle import SettledDocument
-from ingest.report.model import DocumentReport, Failure, Note, PageReport, Report
+from ingest.report.model import DocumentReport, Failure, PageReport, Report
 from ingest.report.suggestions import flips_of
-from ingest.texts.finding import Transcripts
 from orientation.settling import Vote
-from site_build.transcripts import SUFFIXES
 
 
 def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> Report:
@@ -94,17 +89,3 @@ def _page(document: str, outcome: PageOutcome) -> PageReport:
     if report.unsure or report.dissents or report.disputed:
         return replace(report, reading=outcome.read.in_full())
     return report
-
-
-def unused_files(archive: Archive, transcripts: Transcripts) -> Iterator[Note]:
-    for source, why in archive.listing.skipped.items():
-        yield Note(source, f"not used: {why}")
-    for master, copies in archive.files.copies.items():
-        for copy in copies:
-            yield Note(copy, f"not used: the page comes from its master, {master}")
-    used = {file.path for file in chain.from_iterable(transcripts.values())}
-    for source in (source for source in archive.files.others if source not in used):
-        if suffix(source) in SUFFIXES:
-            yield Note(source, "not used: it is not the transcript of any document or scan")
-        else:
-            yield Note(source, "not used: it is not a scan or a transcript of a kind we read")
