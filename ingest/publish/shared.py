@@ -13,8 +13,9 @@ from ingest.document.work import Work
 from ingest.files import digest, fingerprint, signature
 from ingest.publish.ownership import CATALOGUE
 from ingest.report import html
-from ingest.report.composing import unused_files
+from ingest.report.doubles import doubles
 from ingest.report.model import Note, Report, Summary
+from ingest.report.notes import unused_files
 from ingest.report.whole import whole_report
 from ingest.run import Run
 from ingest.state.results import DocumentResult, LastBuild
@@ -47,11 +48,7 @@ def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     after = Shown.of(catalogue.read_listing(r.listing) for r in rebuilt.values() if r.listing)
     changes = tuple(changes_between(plan.before, after))
     latest = changes or (last.latest_changes if last else ())
-    notes = list(unused_files(plan.archive, plan.transcripts))
-    if handlist := run.settings.handlist:
-        unused = editorial.unused_rows(run.settings, plan.archive)
-        notes = [note for note in notes if project.raw / note.source != handlist.path]
-        notes += [Note(project.relative(handlist.path), why) for why in unused]
+    notes = _notes(run, plan, results)
     report = whole_report(results.values(), notes, changes)
 
     owners = [result.files for result in results.values()]
@@ -80,6 +77,17 @@ def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     if this != last:
         _record(run, plan, results, this)
     return replace(report, summary=this.summary)
+
+
+def _notes(run: Run, plan: Plan, results: Results) -> list[Note]:
+    """On what belongs to no one document."""
+    published = {name: plan.archive.sources[name] for name in results if results[name].listing}
+    notes = [*unused_files(plan.archive, plan.transcripts), *doubles(published)]
+    if not (handlist := run.settings.handlist):
+        return notes
+    source, unused = run.project.relative(handlist.path), editorial.unused_rows(run.settings, plan.archive)
+    others = (note for note in notes if run.project.raw / note.source != handlist.path)
+    return [*others, *(Note(source, why) for why in unused)]
 
 
 def _record(run: Run, plan: Plan, results: Results, this: LastBuild) -> None:

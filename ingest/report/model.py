@@ -98,6 +98,8 @@ class Note:
 
     source: str
     note: str
+    files: tuple[str, ...] = ()
+    """If `source` is a folder that stands for many files in it, their sources."""
 
 
 @dataclass(frozen=True, slots=True)

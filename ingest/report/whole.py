@@ -8,6 +8,7 @@ from ingest.discover.selection import in_natural_order
 from ingest.errors import IngestError
 from ingest.project import Project
 from ingest.report.model import Note, Report
+from ingest.report.notes import grouped
 from ingest.state.results import DocumentResult, LastBuild
 from ingest.state.store import Store, using_store
 from site_build.changes import Change
@@ -24,7 +25,7 @@ def whole_report(
         failures=tuple(each for part in parts for each in part.failures),
         dropped=tuple(each for part in parts for each in part.dropped),
         withheld=tuple(each for part in parts for each in part.withheld),
-        notes=tuple(sorted(every_note, key=lambda note: note.source)),
+        notes=tuple(sorted(grouped(every_note), key=lambda note: note.source)),
         changes=changes,
     )
 
