@@ -22,6 +22,7 @@ SUFFIXES = (".docx", ".md", ".txt", ".xml")
 """Where one transcript is saved in several forms, the earliest of these is read."""
 LARGEST_MB = 64
 """Of text, once unzipped. A dense typed page is about 0.003 MB, or 0.03 MB as Word stores it."""
+_LFS_POINTER = b"version https://git-lfs"
 
 
 def read_transcript(
@@ -32,6 +33,7 @@ def read_transcript(
 
     names = names or ScanNames()
     try:
+        _check_fetched(path)
         match path.suffix.lower():
             case ".docx":
                 from site_build.transcripts.word import word_tree
@@ -60,6 +62,12 @@ def read_transcript(
         ) from error
     except RecursionError as error:
         raise TranscriptError("its contents are nested too deeply. Simplify them.") from error
+
+
+def _check_fetched(path: Path) -> None:
+    with path.open("rb") as file:
+        if file.read(len(_LFS_POINTER)) == _LFS_POINTER:
+            raise TranscriptError("it is a Git LFS pointer, not the text. Run `git lfs pull`.")
 
 
 def _content(path: Path) -> bytes:

@@ -4,6 +4,8 @@ import re
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
+import webencodings
+
 from site_build.transcripts import markers
 from site_build.transcripts.lines import NOTE_CALL, PAGE_BREAK
 from site_build.transcripts.names import ScanNames
@@ -100,10 +102,14 @@ def _number_as_typed(tokens: "list[Token]") -> None:
 def _decoded(content: bytes) -> str:
     remedy = "Save it again with the encoding UTF-8."
     try:
-        text = content.decode("utf-8-sig")
+        # A byte-order mark overrules the encoding that is named here.
+        text, _ = webencodings.decode(content, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise TranscriptError(f"line {line} is not UTF-8 text. {remedy}") from error
+        line = error.object[: error.start].decode(error.encoding).count("\n") + 1
+        name = error.encoding.upper()
+        raise TranscriptError(f"line {line} is not {name} text. {remedy}") from error
     if "\0" in text.rstrip("\0"):
-        raise TranscriptError(f"it holds zero bytes, as UTF-16 or a damaged file does. {remedy}")
+        raise TranscriptError(
+            f"it holds zero bytes, as a damaged file or unmarked UTF-16 does. {remedy}"
+        )
     return _NOT_IN_XML.sub("", _LINE_END.sub("\n", text).replace("\f", PAGE_BREAK))

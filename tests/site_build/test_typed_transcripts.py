@@ -200,7 +200,22 @@ def test_a_file_saved_on_windows_or_a_mac_reads_the_same(read, suffix):
     assert read("[page 1]\rcafé\rau lait", suffix) == clean
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("suffix", [".txt", ".md"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_with_its_mark_reads_like_utf_8(read, encoding, suffix):
+    text = "[page 1]\r\ncafé 𠮷\r\n"
+    assert read(f"\ufeff{text}".encode(encoding), suffix) == read(text, suffix)
+    with pytest.raises(TranscriptError, match="line 3 is not UTF-16"):
+        read(f"\ufeff{text}".encode(encoding) + b"x", suffix)
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".docx"])
+def test_a_git_lfs_pointer_is_not_the_text(read, suffix):
+    with pytest.raises(TranscriptError, match="git lfs pull"):
+        read("version https://git-lfs.github.com/spec/v1\n", suffix)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-32", "utf-16-le"])
 def test_another_encoding_is_refused_with_the_remedy(read, encoding):
     with pytest.raises(TranscriptError, match="Save it again with the encoding UTF-8"):
         read("café".encode(encoding))
