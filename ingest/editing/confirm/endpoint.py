@@ -27,8 +27,20 @@ class NoReply(Exception):
     """The endpoint failed this time. The message is the cause."""
 
 
+class Part(msgspec.Struct):
+    type: str = "text"
+    text: object = None
+
+
 class Message(msgspec.Struct):
-    content: str | None = None
+    content: str | list[Part] | None = None
+
+    def text(self) -> str:
+        """Without the parts in which a model thinks aloud, or declines."""
+        if not isinstance(self.content, list):
+            return self.content or ""
+        said = (part.text for part in self.content if part.type in ("text", "output_text"))
+        return "".join(text for text in said if isinstance(text, str))
 
 
 class Choice(msgspec.Struct):
@@ -78,7 +90,7 @@ class Endpoint:
                 raise IngestError(f"{self._url}: {cause}\nCheck the endpoint, model and key.")
             raise NoReply(cause)
         try:
-            return msgspec.json.decode(body, type=Completion).choices[0].message.content or ""
+            return msgspec.json.decode(body, type=Completion).choices[0].message.text()
         except (ValueError, msgspec.DecodeError, IndexError):
             raise NoReply("the reply is not a chat completion") from None
 

@@ -82,6 +82,16 @@ def test_a_page_is_pinned_when_both_answers_agree(project):
     assert not ingest.build(project).awaits_review
 
 
+def test_a_reply_in_parts_is_read_without_its_thinking(project):
+    def in_parts(image):
+        thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+        said = ({"type": "text", "text": text} for text in ("Its top is at the\n", top_edge(image)))
+        return completion([thinking, *said, {"type": "reasoning", "text": "\nunclear"}])
+
+    assert confirm(project, in_parts)[0].exit_code == 0
+    assert '"a.jpg" = 90' in toml(project)
+
+
 @pytest.mark.parametrize(
     "answer",
     [
