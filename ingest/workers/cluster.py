@@ -1,14 +1,18 @@
 """Runs the same jobs on Dask. Only paths and readings pass through the scheduler."""
 
+import logging
 import math
 import os
 import socket
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import orientation
 from ingest.decode import header
@@ -20,12 +24,18 @@ from ingest.workers.job import Job
 from ingest.workers.pool import Pool
 from ingest.workers.processes import Processes
 
+if TYPE_CHECKING:
+    from distributed import Client
+
 _PATIENCE = 30
-"""Seconds to wait for the scheduler to answer, and then for its first worker."""
+"""Seconds to wait for the scheduler to answer, and for a worker while it has none."""
+_LEAVE_TAKING = 5
+_AGAIN = "and build again; finished work is kept."
 _DECIDES_THE_BYTES = (
     "archive-ingest",
     "imagecodecs",
     "opencv-python-headless",
+    "pi-heif",
     "pillow",
     "pypdfium2",
     "simplejpeg",
@@ -47,7 +57,7 @@ class Setting:
 @contextmanager
 def cluster_pool(address: str, project: Project, progress: Progress) -> Iterator[Pool]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise IngestError('--scheduler needs Dask: pip install ".[cluster]"') from None
     try:
@@ -55,20 +65,58 @@ def cluster_pool(address: str, project: Project, progress: Progress) -> Iterator
     except (OSError, ValueError) as error:
         raise IngestError(f"{address}: no Dask scheduler answers there ({error}).") from None
 
-    def threads() -> int:
-        try:
-            client.wait_for_workers(1, timeout=_PATIENCE)
-        except TimeoutError:
-            raise IngestError(f"{address}: the scheduler has no workers. Start one.") from None
-        return sum(client.nthreads().values())
-
+    # The client logs a traceback of its own for each thing that a lost scheduler breaks.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
     setting = Setting(project.raw, project.refitted_model, _versions(project.refitted_model))
-    with client:
-        executor = client.get_executor(pure=False)
+    executor, cluster = client.get_executor(pure=False), _Cluster(client, address)
+    perform = partial(_perform, setting)
+    try:
+        yield Pool(executor, perform, cluster.threads, lambda: math.inf, progress, cluster.watch)
+    except KilledWorker:
+        raise IngestError(
+            f"{address}: one worker after another died on the same task. "
+            f"Give the workers more memory, {_AGAIN}"
+        ) from None
+    except Exception as error:
+        # A lost scheduler cancels what is in flight, and refuses more with a bare `Exception`.
+        is_lost = isinstance(error, CancelledError) or client.status != "running"
+        if is_lost and not isinstance(error, IngestError):
+            raise cluster.lost() from None
+        raise
+    finally:
+        with suppress(OSError):  # Closing also cancels the jobs that are left.
+            client.close(timeout=_LEAVE_TAKING)
+
+
+class _Cluster:
+    """Asks the scheduler after its workers, since Dask itself would wait for one for ever."""
+
+    def __init__(self, client: "Client", address: str) -> None:
+        self._client, self._address = client, address
+        self._empty_since: float | None = None
+
+    def threads(self) -> int:
+        while not (count := self._count()):
+            time.sleep(0.1)
+        return count
+
+    def watch(self) -> None:
+        self._count()
+
+    def lost(self) -> IngestError:
+        return IngestError(f"{self._address}: the Dask scheduler is gone. Start it, {_AGAIN}")
+
+    def _count(self) -> int:
+        if self._client.status != "running":
+            raise self.lost()
         try:
-            yield Pool(executor, partial(_perform, setting), threads, lambda: math.inf, progress)
-        finally:
-            executor.shutdown(wait=False)
+            count: int = sum(self._client.nthreads(callback_timeout=_PATIENCE).values())
+        except OSError:
+            raise self.lost() from None
+        self._empty_since = None if count else self._empty_since or time.monotonic()
+        if self._empty_since and time.monotonic() - self._empty_since > _PATIENCE:
+            raise IngestError(f"{self._address}: the scheduler has no workers. Start one, {_AGAIN}")
+        return count
 
 
 def _perform(setting: Setting, job: Job) -> object:

@@ -23,6 +23,8 @@ class Pool:
     workers: Callable[[], int]
     memory: Callable[[], float]
     progress: Progress
+    watch: Callable[[], None] = lambda: None
+    """Called while no job finishes. It raises if none ever will."""
 
     def run(
         self, label: str, items: Sequence[Item], job_for: Callable[[Item], Job]
@@ -36,7 +38,10 @@ class Pool:
 
             def landed() -> Iterator[tuple[Item, Any]]:
                 # Windows delivers Ctrl-C only between waits.
-                for future in wait(flying, timeout=0.5, return_when=FIRST_COMPLETED).done:
+                done = wait(flying, timeout=0.5, return_when=FIRST_COMPLETED).done
+                if not done:
+                    self.watch()
+                for future in done:
                     yield flying.pop(future)[0], future.result()
                     advance()
 

@@ -20,9 +20,15 @@ pytest.importorskip("distributed", reason='needs pip install ".[cluster]"')
 
 
 @pytest.fixture
-def dask(tmp_path_factory):
+def processes():
+    """The scheduler, and then its workers."""
+    return []
+
+
+@pytest.fixture
+def dask(tmp_path_factory, processes):
     """The scheduler's address, and a function that starts a worker and waits for it."""
-    folder, processes = tmp_path_factory.mktemp("dask"), []
+    folder = tmp_path_factory.mktemp("dask")
 
     def start(program, *arguments, ready, **environment):
         log = folder / f"{len(processes)}.log"
@@ -64,6 +70,31 @@ def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_build(dask, tm
         assert "reel/empty.jpg: the file is empty" in build.communicate()[0]
     ingest.build(tmp_path / "here")
     assert contents(tmp_path / "there/site") == contents(tmp_path / "here/site")
+
+
+IMPATIENT = """
+from ingest import cli
+from ingest.workers import cluster
+cluster._PATIENCE = 4
+cli.main()
+"""
+
+
+@pytest.mark.parametrize(("victim", "said"), [(0, "scheduler is gone"), (1, "has no workers")])
+def test_a_cluster_that_dies_stops_the_build_and_its_work_is_kept(
+    dask, processes, tmp_path, victim, said
+):
+    address, start_worker = dask
+    start_worker()
+    reel(tmp_path, turns=[0] * 12)
+    command = [sys.executable, "-c", IMPATIENT, "build", tmp_path, "--scheduler", address]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as build:
+        until(lambda: staged(tmp_path) >= 12 or build.poll() is not None)
+        processes[victim].kill()
+        message = build.communicate(timeout=100)[1]
+    assert (build.returncode, said in message, "Traceback" in message) == (2, True, False), message
+    summary = ingest.build(tmp_path, jobs=1).summary
+    assert 0 < summary.pages_encoded <= summary.pages_read < 12
 
 
 def test_a_worker_with_another_model_gets_a_clear_error(dask, tmp_path):
