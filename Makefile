@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test check wheel-check
+.PHONY: demo test test-decoding test-floors check wheel-check
 
 demo: .venv/installed
 	$(BIN)/ingest build examples/demo
@@ -9,6 +9,20 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto --dist loadfile
+
+# Another Python gets other releases of the decoders: make test-decoding PYTHON=python3.14
+test-decoding:
+	$(PYTHON) -m venv --clear build/decoding
+	build/decoding/bin/pip install --quiet --editable . hypothesis pillow-heif pytest
+	build/decoding/bin/python -m pytest tests/ingest/test_decoding_*.py
+
+# Needs uv. The tools of the dev extra have no floors, so they come at their newest.
+test-floors:
+	uv venv --quiet --clear --python $(PYTHON) build/floors
+	uv pip compile --quiet --python build/floors --resolution lowest-direct --extra cluster \
+		pyproject.toml > build/floors/pins.txt
+	uv pip install --quiet --python build/floors --constraints build/floors/pins.txt --editable ".[dev]"
+	build/floors/bin/python -m pytest -n auto --dist loadfile $(TESTS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ingest.document.outcome import PageOutcome
 
 FULL_ENOUGH = 0.2
-"""Of the fullness of the document's fuller pages. In the tuning collections a page of text has about
-0.08, a title page 0.02 to 0.08, and a blank leaf or a drawn START card mostly under 0.01."""
+"""Of the fullness of the document's fuller pages. In the tuning collections a page of text has
+about 0.08, a title page 0.02 to 0.08, and a blank leaf or a drawn START card mostly under 0.01."""
 
 
 def cover_of(chosen: int | None, outcomes: Sequence[PageOutcome]) -> str:

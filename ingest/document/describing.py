@@ -21,7 +21,9 @@ class Description:
 
     @classmethod
     def of(cls, own: editorial.Document) -> "Description":
-        slug, *former = dict.fromkeys([*own.slugs, document_slug(own.id), *former_document_slugs(own.id)])
+        slug, *former = dict.fromkeys(
+            [*own.slugs, document_slug(own.id), *former_document_slugs(own.id)]
+        )
         document = catalogue.Document(
             id=own.id,
             slug=slug,

@@ -85,7 +85,10 @@ def _notes(run: Run, plan: Plan, results: Results) -> list[Note]:
     notes = [*unused_files(plan.archive, plan.transcripts), *doubles(published)]
     if not (handlist := run.settings.handlist):
         return notes
-    source, unused = run.project.relative(handlist.path), editorial.unused_rows(run.settings, plan.archive)
+    source, unused = (
+        run.project.relative(handlist.path),
+        editorial.unused_rows(run.settings, plan.archive),
+    )
     others = (note for note in notes if run.project.raw / note.source != handlist.path)
     return [*others, *(Note(source, why) for why in unused)]
 
