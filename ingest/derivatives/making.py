@@ -13,11 +13,13 @@ from ingest.derivatives import shaping
 from ingest.derivatives.comments import staged_name, with_comment
 from ingest.derivatives.order import Made, Order, PageReading
 from ingest.derivatives.rendition import Derivatives, Rendition
+from ingest.derivatives.treatment import Measured, Treatment
 from ingest.errors import cannot_write
 from ingest.files import write_atomically
 from ingest.workers.page_task import DecodedPage
 from orientation.geometry.fullness import fullness
 from orientation.likeness import likeness_of
+from orientation.reading import Writing
 from orientation.resampling import Pixels, fitted, refined, resized, size_of
 from orientation.signs import signs_of
 from orientation.turning import mirrored
@@ -36,10 +38,15 @@ def make(page: DecodedPage, order: Order) -> Made:
         is_full = size_of(picture.pixels) == picture.full_size
         return upright if is_full else shaping.upright(decode(scan, None), treatment)[0]
 
-    parts, doubt = shaping.measured(upright, treatment, page.reader.writing, recipe.drop_blank)
-    renditions, encoded = [], False
-    for part, is_blank in parts:
-        large, to_page = shaping.shaped(upright, part, recipe.sizes["large"])
+    if treatment.crop:  # It was decoded larger, so even a page with nothing to trim may differ.
+        recipe = replace(recipe, decode_side=max(recipe.decode_side, *size_of(upright)))
+    found = _measured(upright, treatment, page.reader.writing, recipe.drop_blank)
+    renditions, encoded, side = [], False, recipe.sizes["large"]
+    for part, is_blank in found.parts:
+        left, top, right, bottom = canvas = shaping.canvas_of(size_of(upright), part)
+        width, height = size_of(upright)
+        is_small = part.crop and max((right - left) * width, (bottom - top) * height) < side
+        large, to_page = shaping.shaped(upright_in_full() if is_small else upright, part, side)
         rendition = Rendition(
             comment=recipe.comment(scan.header.digest, scan.index, picture.revision, part),
             sizes={name: fitted(*size_of(large), side) for name, side in recipe.sizes.items()},
@@ -47,6 +54,7 @@ def make(page: DecodedPage, order: Order) -> Made:
             fullness=fullness(large),
             half=part.half,
             skew=float(part.skew),
+            crop=canvas if part.crop else None,
             dropped=is_blank,
         )
         wanted = list(_images(rendition, large))
@@ -59,7 +67,16 @@ def make(page: DecodedPage, order: Order) -> Made:
             encoded = True
         renditions.append(rendition)
     read = read_page(page) if order.read else None
-    return Made(read, turn, Derivatives(tuple(renditions), doubt), encoded)
+    derivatives = Derivatives(tuple(renditions), found.cut_doubt, found.crop_doubt)
+    return Made(read, turn, derivatives, encoded)
+
+
+def _measured(page: Pixels, asked: Treatment, writing: Writing, find_blanks: bool) -> Measured:
+    if not (asked.cut or "find" in (asked.skew, asked.crop) or find_blanks):
+        return Measured([(asked, False)])
+    from ingest.derivatives.measuring import measured
+
+    return measured(page, asked, writing, find_blanks)
 
 
 def read_page(page: DecodedPage) -> tuple[PageReading, str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ingest.affine import Box
 from ingest.files import digest
 from site_build.catalogue import Half, Transform
 from site_build.tiles import tile_plan
@@ -24,6 +25,8 @@ class Rendition:
     """The share of it that is fine detail."""
     half: Half | None = None
     skew: float = 0.0
+    crop: Box | None = None
+    """What its images show of the upright page, if that was cropped."""
     dropped: bool = False
     tiled_size: tuple[int, int] | None = None
 
@@ -48,3 +51,4 @@ class Derivatives:
     renditions: tuple[Rendition, ...]
     """From left to right."""
     cut_doubt: str = ""
+    crop_doubt: str = ""

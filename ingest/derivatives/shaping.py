@@ -1,18 +1,18 @@
 """Carries out a treatment: gives its pixels, and the map from them back to the scan."""
 
 import math
-from dataclasses import replace
 from typing import cast
 
 import cv2
 import numpy as np
 
-from ingest.affine import MIRROR, UNDO_TURN, Affine
+from ingest.affine import MIRROR, UNDO_TURN, Affine, Box, Point
 from ingest.decode.picture import Picture
 from ingest.derivatives.treatment import Treatment
-from orientation.reading import Writing
-from orientation.resampling import Pixels, fitted, grey_of, resized, size_of
+from orientation.resampling import Pixels, Size, fitted, grey_of, resized, size_of
 from orientation.turning import mirrored, turned
+
+WHOLE: Box = 0, 0, 1, 1
 
 
 def upright(picture: Picture, treatment: Treatment) -> tuple[Pixels, Affine]:
@@ -25,79 +25,114 @@ def upright(picture: Picture, treatment: Treatment) -> tuple[Pixels, Affine]:
     return turned(pixels, treatment.turn), to_shown.then(picture.to_scan)
 
 
-def measured(
-    page: Pixels, asked: Treatment, writing: Writing, find_blanks: bool
-) -> tuple[list[tuple[Treatment, bool]], str]:
-    """The treatment of the upright page, or of each half from the left, and whether that is blank.
-
-    With them comes the reason why a page that may be a spread stays whole.
-    """
-    if not (asked.cut or asked.skew == "find" or find_blanks):
-        return [(asked, False)], ""
-    from orientation.geometry.blank import is_blank
-    from orientation.geometry.gutter import cut_at, find_gutter
-    from orientation.geometry.skew import MIN_TILT, measure_skew
-
-    grey, parts, gutter = grey_of(page), [replace(asked, cut=None)], None
-    if asked.cut:
-        gutter = cut_at(asked.cut) if isinstance(asked.cut, float) else find_gutter(grey)
-    if gutter and not gutter.doubt:
-        parts = [
-            replace(asked, half="left", cut=(0, round(gutter.left_end, 4))),
-            replace(asked, half="right", cut=(round(gutter.right_start, 4), 1)),
-        ]
-    found = []
-    for part in parts:
-        pixels = np.ascontiguousarray(grey[:, _columns(grey, part)])
-        if part.skew == "find":
-            tilt = measure_skew(pixels, writing)
-            part = replace(part, skew=tilt if abs(tilt) >= MIN_TILT else 0)
-        found.append((part, find_blanks and is_blank(pixels)))
-    return found, gutter.doubt if gutter else ""
-
-
 def shaped(page: Pixels, treatment: Treatment, long_side: int | None) -> tuple[Pixels, Affine]:
     """The pixels of a measured treatment, and their map to the unit square of the upright page."""
-    columns = _columns(page, treatment)
-    part = page[:, columns]
-    pixels = resized(part, fitted(*size_of(part), long_side))
-    (width, height), across = size_of(pixels), page.shape[1]
-    to_page = Affine(part.shape[1] / width / across, 0, columns.start / across, 0, 1 / height, 0)
-    if not treatment.skew:
-        return pixels, to_page
-    pixels, levelling = _straightened(pixels, float(treatment.skew), long_side)
-    return pixels, levelling.inverse().then(to_page)
+    canvas = canvas_of(size_of(page), treatment)
+    if treatment.skew:
+        pixels, to_page = _straightened(page, treatment, canvas, long_side)
+    else:
+        part, from_part = cut_out(page, canvas)
+        pixels = resized(part, fitted(*size_of(part), long_side))
+        to_page = Affine.scaling(1 / pixels.shape[1], 1 / pixels.shape[0]).then(from_part)
+    if treatment.slant:
+        pixels = _without_other_half(pixels, treatment, to_page, _edge_colour(page))
+    return pixels, to_page
 
 
-def _columns(pixels: Pixels, treatment: Treatment) -> slice:
-    width, span = pixels.shape[1], treatment.cut if isinstance(treatment.cut, tuple) else (0, 1)
-    start = min(max(0, round(span[0] * width)), width - 1)
-    return slice(start, min(max(start + 1, round(span[1] * width)), width))
+def outline_of(treatment: Treatment) -> list[Point]:
+    """The corners of the page or half, clockwise from the top left, in the unit square."""
+    start, end = treatment.cut if isinstance(treatment.cut, tuple) else (0, 1)
+    falls, rises = max(treatment.slant, 0), max(-treatment.slant, 0)
+    if treatment.half == "left":
+        return [(start, 0), (end - falls, 0), (end - rises, 1), (start, 1)]
+    return [(start + rises, 0), (end, 0), (end, 1), (start + falls, 1)]
 
 
-def _straightened(pixels: Pixels, skew: float, long_side: int | None) -> tuple[Pixels, Affine]:
-    """Onto a canvas that holds every corner, filled with the commonest tone."""
-    rotation = Affine.rotation(-skew)
-    left, top, right, bottom = rotation.box(0, 0, *size_of(pixels))
-    canvas = math.ceil(right - left), math.ceil(bottom - top)
-    size = fitted(*canvas, long_side)
-    levelling = rotation.then(Affine.shift(-left, -top)).then(
-        Affine.scaling(size[0] / canvas[0], size[1] / canvas[1])
+def levelling(size: Size, skew: float) -> Affine:
+    """Takes the tilt out of the unit square of a page of this size, about its middle."""
+    centred = Affine.shift(-0.5, -0.5).then(Affine.scaling(*size))
+    return centred.then(Affine.rotation(-skew)).then(centred.inverse())
+
+
+def canvas_of(size: Size, treatment: Treatment) -> Box:
+    """What is kept of the levelled unit square. Without a crop, that is every corner."""
+    corners = outline_of(treatment)
+    if treatment.skew:
+        corners = [levelling(size, float(treatment.skew)).point(*each) for each in corners]
+    xs, ys = zip(*corners, strict=True)
+    whole = min(xs), min(ys), max(xs), max(ys)
+    return _shared(whole, treatment.crop) if isinstance(treatment.crop, tuple) else whole
+
+
+def cut_out(page: Pixels, box: Box) -> tuple[Pixels, Affine]:
+    """The nearest whole pixels, at least one, and the map from their unit square to the page's."""
+    width, height = size_of(page)
+    across, down = _between(box[0], box[2], width), _between(box[1], box[3], height)
+    part = page[down, across]
+    scaling = Affine.scaling(part.shape[1] / width, part.shape[0] / height)
+    return part, scaling.then(Affine.shift(across.start / width, down.start / height))
+
+
+def _between(first: float, last: float, length: int) -> slice:
+    start = min(max(0, round(first * length)), length - 1)
+    return slice(start, min(max(start + 1, round(last * length)), length))
+
+
+def _shared(one: Box, other: Box) -> Box:
+    left, top = map(max, one[:2], other[:2])
+    right, bottom = map(min, one[2:], other[2:])
+    return (left, top, right, bottom) if left < right and top < bottom else one
+
+
+def _straightened(
+    page: Pixels, treatment: Treatment, canvas: Box, long_side: int | None
+) -> tuple[Pixels, Affine]:
+    """Cut, levelled, cropped and reduced in one resampling."""
+    (width, height), (left, top, right, bottom) = size_of(page), canvas
+    full = math.ceil((right - left) * width), math.ceil((bottom - top) * height)
+    size = fitted(*full, long_side)
+    to_page = (
+        Affine.scaling((right - left) / size[0], (bottom - top) / size[1])
+        .then(Affine.shift(left, top))
+        .then(levelling((width, height), float(treatment.skew)).inverse())
     )
+    start, end = treatment.cut if isinstance(treatment.cut, tuple) else (0, 1)
+    part, from_part = cut_out(page, _shared((start, 0, end, 1), to_page.box(0, 0, *size)))
+    # Interpolation would skip pixels if it had to reduce by more than half.
+    halvings = max(0, math.ceil(math.log2(max(full) / max(size) / 2.02)))
+    part = resized(part, fitted(*size_of(part), max(1, max(size_of(part)) >> halvings)))
+    to_part = to_page.then(from_part.inverse()).then(Affine.scaling(*size_of(part)))
     # OpenCV measures from pixel centres.
-    matrix = Affine.shift(0.5, 0.5).then(levelling).then(Affine.shift(-0.5, -0.5))
+    matrix = Affine.shift(0.5, 0.5).then(to_part).then(Affine.shift(-0.5, -0.5))
     level = cv2.warpAffine(
-        pixels,
+        part,
         np.reshape(matrix, (2, 3)),
         size,
-        flags=cv2.INTER_CUBIC,
-        borderValue=_commonest_tone(pixels),
+        flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP,
+        borderValue=_edge_colour(page),
     )
-    return cast(Pixels, level), levelling
+    return cast(Pixels, level), to_page
 
 
-def _commonest_tone(pixels: Pixels) -> list[float]:
-    sample = np.ascontiguousarray(pixels[::8, ::8])
-    bands = grey_of(sample) // 8
-    commonest = sample[bands == np.bincount(bands.ravel()).argmax()]
+def _without_other_half(
+    pixels: Pixels, treatment: Treatment, to_page: Affine, colour: list[float]
+) -> Pixels:
+    """Paints over the wedge of the facing page that lies beyond a slanting cut."""
+    corners = outline_of(treatment)
+    beyond = 1 if treatment.half == "left" else -1
+    (top, _), (foot, _) = corners[1:3] if beyond > 0 else corners[::3]
+    above, below = 2 * top - foot, 2 * foot - top
+    wedge = [(above, -1), (above + beyond, -1), (below + beyond, 2), (below, 2)]
+    sixteenths = np.rint([to_page.inverse().point(*each) for each in wedge]) * 16
+    painted = cv2.fillPoly(pixels.copy(), [sixteenths.astype(np.int32)], colour, cv2.LINE_AA, 4)
+    return cast(Pixels, painted)
+
+
+def _edge_colour(page: Pixels) -> list[float]:
+    """The commonest colour just inside the frame's rim."""
+    at = min(size_of(page)) // 200
+    sides = page[at], page[-1 - at], page[:, at], page[:, -1 - at]
+    rim = np.concatenate([side[::4] for side in sides])[None]
+    bands = grey_of(rim) // 16
+    commonest = rim[bands == np.bincount(bands.ravel()).argmax()]
     return [float(channel) for channel in np.atleast_1d(np.median(commonest, axis=0))]

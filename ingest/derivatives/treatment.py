@@ -6,6 +6,7 @@ A derivative's cache key and its JPEG comment are both spelt from these two reco
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Literal
 
+from ingest.affine import Box
 from orientation.reading import Turn
 from site_build.catalogue import Half
 
@@ -15,10 +16,13 @@ if TYPE_CHECKING:
 REVISION = 1
 """Raise it when the same pixels and settings would be encoded differently."""
 
-GEOMETRY_REVISION = 1
-"""Raise it when tilts, gutters or blank pages would be found differently."""
+GEOMETRY_REVISION = 2
+"""Raise it when tilts, gutters, crops or blank pages would be found differently."""
 
-REVISIONS = f"encoding={REVISION} geometry={GEOMETRY_REVISION}"
+STRAIGHTENING_REVISION = 2
+"""Raise it when the same tilt would be taken out differently. Level pages are not made again."""
+
+REVISIONS = f"encoding={REVISION} geometry={GEOMETRY_REVISION}.{STRAIGHTENING_REVISION}"
 
 Span = tuple[float, float]
 """From where to where across the upright page, in widths."""
@@ -26,7 +30,7 @@ Span = tuple[float, float]
 
 @dataclass(frozen=True, slots=True)
 class Treatment:
-    """In the order of applying. `shaping.measured` replaces what a worker has yet to find."""
+    """In the order of applying. `measuring.measured` replaces what a worker has yet to find."""
 
     mirror: bool = False
     invert: bool = False
@@ -34,8 +38,12 @@ class Treatment:
     half: Half | None = None
     cut: Span | float | Literal["find"] | None = None
     """The gutter's place as an editor pinned it or, once measured, the span of the `half`."""
+    slant: float = 0
+    """How much further right the cut lies at the foot of the page than at its head, in widths."""
     skew: float | Literal["find"] = 0
     """The tilt to take out, in degrees."""
+    crop: Box | Literal["find"] | None = None
+    """What to keep, in fractions of the upright page once that is levelled about its middle."""
 
     @classmethod
     def asked(cls, document: "editorial.Document", page: "editorial.Page") -> "Treatment":
@@ -45,6 +53,7 @@ class Treatment:
             invert=page.invert,
             cut="find" if document.split and page.cut is None else page.cut or None,
             skew="find" if document.deskew and page.skew is None else page.skew or 0,
+            crop="find" if document.crop and page.crop is None else page.crop or None,
         )
 
     def __str__(self) -> str:
@@ -55,6 +64,14 @@ class Treatment:
             if each.name != "turn" and getattr(self, each.name) != each.default
         )
         return " ".join([f"turn={self.turn}", *others])
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    parts: list[tuple[Treatment, bool]]
+    """The treatment of the page, or of each half from the left, and whether that is blank."""
+    cut_doubt: str = ""
+    crop_doubt: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +92,8 @@ class Recipe:
         recipe = f"v{decoding}.{REVISION}/{self.decode_side}/{spelt(self.sizes)}/q{self.quality}"
         turn, *others = str(treatment).split()
         words = f"archive-ingest scan={scan} page={index + 1} {turn} recipe={recipe}"
+        if treatment.skew:
+            others.append(f"straightening={STRAIGHTENING_REVISION}")
         return " ".join([words, *others])
 
 

@@ -26,6 +26,7 @@ class PageOutcome:
     decision: Decision
     rendition: Rendition
     cut_doubt: str
+    crop_doubt: str
     listed: catalogue.Page
     former_images: tuple[tuple[str, str], ...] = ()
     """Size and path of those that the site has at a former address. A JPEG cannot forward."""
@@ -77,7 +78,8 @@ def outcomes(
                 (size, addresses.image_path(*at, size)) for at in former for size in listed.images
             )
             kept = tuple((size, path) for size, path in paths if path in on_site)
-            yield PageOutcome(page, read, decision, rendition, made.cut_doubt, listed, kept)
+            doubts = made.cut_doubt, made.crop_doubt
+            yield PageOutcome(page, read, decision, rendition, *doubts, listed, kept)
 
 
 def _slugs(page: Page, half: catalogue.Half | None, has_namesake: bool) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from ingest.derivatives.treatment import REVISIONS, Recipe, Treatment
 from ingest.discover.scan import Scan
 from ingest.state.store import Store
 from ingest.workers.job import Job
-from ingest.workers.page_task import PageJobs
+from ingest.workers.page_task import PageJobs, View
 from orientation.reading import Turn
 
 
@@ -31,16 +31,19 @@ class Page:
     def source(self) -> str:
         return self.scan.page_source(self.index)
 
+    @property
+    def view(self) -> View:
+        return View(self.recipe.decode_side, self.treatment.mirror, bool(self.treatment.crop))
+
     def job(self, step: str, argument: object) -> Job:
-        side, mirror = self.recipe.decode_side, self.treatment.mirror
-        return self.jobs.job(self.scan, self.index, step, argument, side, mirror=mirror)
+        return self.jobs.job(self.scan, self.index, step, argument, self.view)
 
     def reading_key(self) -> str:
         reader = self.jobs.reader
         return (
-            f"{content_key(self.scan, self.index)} decode_side={self.recipe.decode_side} "
+            f"{content_key(self.scan, self.index)} {self.view} "
             f"model={reader.model_id} profile={reader.profile} writing={reader.writing}"
-        ) + " mirror=true" * self.treatment.mirror
+        )
 
     def remember(self, store: Store, read: PageReading, likeness: str) -> None:
         store.put("likeness", content_key(self.scan, self.index), likeness)
@@ -49,8 +52,8 @@ class Page:
     def derivatives_key(self, turn: Turn) -> str:
         reader, treatment = self.jobs.reader, replace(self.treatment, turn=turn)
         key = f"{content_key(self.scan, self.index)} {treatment} {self.recipe} {REVISIONS}"
-        # The wide search for a tilt asks the network.
-        asks = treatment.skew == "find"
+        # The wide search for a tilt asks the network, and so do the tests for spreads and blanks.
+        asks = "find" in (treatment.skew, treatment.cut) or self.recipe.drop_blank
         return f"{key} model={reader.model_id} writing={reader.writing}" if asks else key
 
 

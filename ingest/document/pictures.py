@@ -8,7 +8,7 @@ from ingest.document.page import content_key, scan_of
 from ingest.files import digest, fingerprint, write_atomically
 from ingest.run import Run
 from ingest.workers.job import Job
-from ingest.workers.page_task import PageJobs
+from ingest.workers.page_task import PageJobs, View
 from orientation.likeness import resemblance
 from site_build.history import Shown
 
@@ -26,7 +26,9 @@ class Pictures:
 
     def job(self, number: int, step: str, argument: object = None) -> Job:
         page, mirror = scan_of(self.document, number), self.document.pages[number - 1].mirror
-        return self.jobs.job(*page, f"ingest.document.rescans:{step}", argument, mirror=mirror)
+        return self.jobs.job(
+            *page, f"ingest.document.rescans:{step}", argument, View(mirror=mirror)
+        )
 
     def source(self, number: int) -> str:
         scan, index = scan_of(self.document, number)

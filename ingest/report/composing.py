@@ -83,6 +83,8 @@ def _page(document: str, outcome: PageOutcome) -> PageReport:
         half=rendition.half,
         skew=rendition.skew,
         cut_doubt=outcome.cut_doubt,
+        crop=rendition.crop,
+        crop_doubt=outcome.crop_doubt,
         preview=images[PREVIEW] if rendition.dropped else "",
         outdated=page.outdated,
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from editorial.documents import Outdated
+from ingest.affine import Box
 from ingest.errors import Status
 from orientation.reading import Reading, Turn
 from orientation.settling import Basis, Vote
@@ -67,6 +68,10 @@ class PageReport:
     skew: float = 0.0
     cut_doubt: str = ""
     """Why a page that may be a spread was left whole."""
+    crop: Box | None = None
+    """What its images show of the upright page, if that was cropped."""
+    crop_doubt: str = ""
+    """Why a frame that was to be cropped was left whole."""
     preview: str = ""
     """For a dropped page, its picture, relative to the report folder."""
     outdated: tuple[Outdated, ...] = ()
@@ -131,7 +136,7 @@ class Report:
     @property
     def awaits_review(self) -> bool:
         return any(document.awaits_review for document in self.documents) or any(
-            page.unsure or page.cut_doubt or page.outdated for page in self.pages
+            page.unsure or page.cut_doubt or page.crop_doubt or page.outdated for page in self.pages
         )
 
     def status(self, *, strict: bool = False) -> Status:

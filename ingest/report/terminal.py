@@ -55,6 +55,11 @@ def as_text(report: Report) -> str:
             (f"{p.source}: {p.cut_doubt}" for p in pages if p.cut_doubt),
         ),
         _part(
+            "Left uncropped: give each a box under crops, or false",
+            "yellow",
+            (f"{p.source}: {p.crop_doubt}" for p in pages if p.crop_doubt),
+        ),
+        _part(
             "Unsure: run `ingest review`, or check and paste into editorial.toml",
             "yellow",
             _unsure(pages),

@@ -31,6 +31,19 @@ class Reader:
 
 
 @dataclass(frozen=True, slots=True)
+class View:
+    """How a page is decoded and read."""
+
+    side: int = READING_SIDE
+    mirror: bool = False
+    crop: bool = False
+    """It is a part of the page that is to reach `side`."""
+
+    def __str__(self) -> str:
+        return f"decode_side={self.side}{'+' * self.crop}{' mirror=true' * self.mirror}"
+
+
+@dataclass(frozen=True, slots=True)
 class PageJobs:
     """Makes the jobs for pages that lie under one folder and are read in one way."""
 
@@ -44,9 +57,7 @@ class PageJobs:
         index: int,
         step: str,
         argument: object = None,
-        side: int = READING_SIDE,
-        *,
-        mirror: bool = False,
+        view: View | None = None,
     ) -> Job:
         """`step` is "module:function", and is called with a `DecodedPage` and the argument.
 
@@ -54,20 +65,19 @@ class PageJobs:
         """
         assert scan.header, "only a scan whose header was read is decoded"
         page, size = ScanPage(self.folder / scan.source, scan.header, index), scan.header.megapixels
-        task = (page, scan.signature, side, self.reader, mirror), step, argument
+        task = (page, scan.signature, view or View(), self.reader), step, argument
         return Job(f"{__name__}:run", task, self.timeout * max(1, size / 50), int(size * 8e6))
 
 
 class DecodedPage:
     """On a worker."""
 
-    def __init__(
-        self, page: ScanPage, seen: Signature | None, side: int, reader: Reader, mirror: bool
-    ) -> None:
+    def __init__(self, page: ScanPage, seen: Signature | None, view: View, reader: Reader) -> None:
         from ingest.decode.decoding import decode
+        from ingest.derivatives.room import side_with_room
 
-        self.page, self.reader, self.mirror, self._seen = page, reader, mirror, seen
-        self.picture = decode(page, side)
+        self.page, self.reader, self.mirror, self._seen = page, reader, view.mirror, seen
+        self.picture = decode(page, side_with_room(page, view.side) if view.crop else view.side)
 
     @cached_property
     def shown(self) -> Pixels:
@@ -112,7 +122,7 @@ class DecodedPage:
         return orientation.detect(grey, profile=how.profile, writing=how.writing, model=how.model)
 
 
-def run(task: tuple[tuple[ScanPage, Signature | None, int, Reader, bool], str, object]) -> object:
+def run(task: tuple[tuple[ScanPage, Signature | None, View, Reader], str, object]) -> object:
     decoded = DecodedPage(*task[0])
     result = pkgutil.resolve_name(task[1])(decoded, task[2])
     decoded.check_unchanged()

@@ -1,6 +1,6 @@
 """Whether a frame is a spread, and where to cut it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -29,6 +29,9 @@ class Gutter:
     right_start: float
     doubt: str = ""
     """Why the frame should stay whole and be listed, as a clause; empty when the cut is sure."""
+    slant: float = 0
+    """How much further right it lies at the foot than at the head, in widths. Each half's edge
+    then runs at this slant, and reaches the column given above at one end only."""
 
 
 def cut_at(fraction: float) -> Gutter:
@@ -45,11 +48,13 @@ def find_gutter(grey: Grey) -> Gutter | None:
     strokes = find_strokes(page)
     page = as_positive(reduce(page, 2))
     gutter = _search(page, strokes, 0)
-    if gutter and not gutter.doubt:
+    is_sure = gutter and not gutter.doubt
+    if gutter and is_sure and abs(gutter.slant) * width < np.tan(np.radians(CROOKED)) * height:
         return gutter
     tilt = find_tilt(strokes, "horizontal", 20)
     if tilt and abs(tilt) > CROOKED:
-        return _search(page, strokes, tilt) or gutter
+        level = _search(page, strokes, tilt)
+        return level if level and not (is_sure and level.doubt) else gutter
     return gutter
 
 
@@ -73,8 +78,14 @@ def _search(page: Grey, strokes: Plane, tilt: float) -> Gutter | None:
         for column in (fold.start, fold.end)
         for row in (0, height)
     ]
-    across = np.array(ends) @ cv2.invertAffineTransform(level)[0] / frame_width
-    return _between(across.min(), across.max(), fold.doubt)
+    across, down = cv2.invertAffineTransform(level) @ np.transpose(ends)
+    across, down = across / frame_width, down / frame_height
+    slant = round(float((across[1] - across[0]) / (down[1] - down[0])), 4)
+    if abs(slant) <= OVERLAP:
+        return _between(across.min(), across.max(), fold.doubt)
+    at_middle = across - slant * (down - 0.5)
+    first, last = at_middle.min() - abs(slant) / 2, at_middle.max() + abs(slant) / 2
+    return replace(_between(first, last, fold.doubt), slant=slant)
 
 
 def _between(first: float, last: float, doubt: str = "") -> Gutter:

@@ -19,10 +19,10 @@ EDGE_LEAK = 0.02
 
 def reduce(plane: NDArray[Pixel], factor: int) -> NDArray[Pixel]:
     """The means of squares of `factor` pixels: several times faster than a fractional resize."""
-    factor = min(factor, *plane.shape)
+    factor = min(factor, *plane.shape[:2])
     if factor <= 1:
         return np.ascontiguousarray(plane)
-    height, width = (side // factor for side in plane.shape)
+    height, width = (side // factor for side in plane.shape[:2])
     whole = plane[: height * factor, : width * factor]
     return np.asarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), plane.dtype)
 
@@ -53,3 +53,9 @@ def ink_strength(strokes: Plane) -> float:
     """What the page's writing typically scores, however little of the page it covers."""
     energy = np.square(strokes[::2, ::2], dtype=np.float64)
     return float(np.sqrt(np.square(energy).sum() / max(energy.sum(), 1e-9)))
+
+
+def morphed(image: Grey, operation: int, rows: int, columns: int | None = None) -> Grey:
+    """One of OpenCV's `MORPH_` operations, with a square or an oblong of ones."""
+    kernel = np.ones((rows, columns or rows), np.uint8)
+    return np.asarray(cv2.morphologyEx(image, operation, kernel), np.uint8)

@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import ingest
 from tests.ingest.archives import (
@@ -82,6 +82,28 @@ def test_straightening_levels_the_lines_and_crops_nothing(tmp_path):
     assert difference(image.crop((left, top, left + 600, top + 800)), page()) < 4
 
 
+def test_straightening_fills_the_corners_with_the_colour_of_the_film(tmp_path):
+    save(tmp_path, "a.png", ImageOps.expand(tilted(page(), 4), 40, (12, 12, 12)))
+    configure(tmp_path, "build.deskew = true")
+    image = published(tmp_path, ingest.build(tmp_path).pages[0])
+    assert image.width > 720 and max(image.getpixel((2, 2))) < 20
+
+
+@pytest.mark.parametrize("settings", ["", "deskew = true\ncrop = true"])
+@pytest.mark.parametrize("tilt", [-7, 4])
+def test_a_crooked_spread_is_cut_along_its_gutter(tmp_path, settings, tilt):
+    red = ImageOps.colorize(page(2).convert("L"), (150, 0, 0), (238, 232, 216), whitepoint=230)
+    frame = ImageOps.expand(spread(page(), red), 120, "gray")
+    save(tmp_path, "a.png", tilted(frame, tilt))
+    configure(tmp_path, f"[build]\nsplit = true\n{settings}")
+
+    def red_ink(image):
+        return np.count_nonzero(np.asarray(image) @ [1, -1, 0] > 60)
+
+    left, right = (red_ink(published(tmp_path, half)) for half in ingest.build(tmp_path).pages)
+    assert left == 0 and right == pytest.approx(red_ink(red), rel=0.25)
+
+
 def test_blank_pages_and_halves_are_dropped_shown_and_can_be_kept(tmp_path):
     save(tmp_path, "book/1.png", spread(blank(), page()))
     save(tmp_path, "book/2.png", blank())
@@ -94,12 +116,19 @@ def test_blank_pages_and_halves_are_dropped_shown_and_can_be_kept(tmp_path):
     assert len(list((tmp_path / "site").rglob("*.jpg"))) == 6
 
 
-def plant(project, number, chance):
+BACKDROP = "#d0d0d0"
+
+
+def plant(project, number, chance, is_central):
     """Write a scan with one mark. Returns its centre in stored pixels."""
     size = chance.randint(300, 3200), chance.randint(300, 3200)
     radius = max(size) // 80 + 2
-    x, y = (chance.randint(4 * radius // 3, side - 4 * radius // 3) for side in size)
+    # A pinned crop is to leave the mark in.
+    reach = [min(size) // 8 if is_central else side // 2 - 4 * radius // 3 for side in size]
+    x, y = (side // 2 + chance.randint(-far, far) for side, far in zip(size, reach, strict=True))
     image = Image.new(chance.choice(["L", "RGB"]), size, "white")
+    if is_central:
+        ImageDraw.Draw(image).rectangle((0, 0, *size), None, BACKDROP, min(size) // 8)
     ImageDraw.Draw(image).rectangle(
         (x - radius, y - radius, x + radius - 1, y + radius - 1), "black"
     )
@@ -117,10 +146,11 @@ def plant(project, number, chance):
     return x, y
 
 
-def mark_in(path):
+def mark_in(path, inverted):
     """How much ink the image has and where its centre lies; None if it has none."""
     with Image.open(path) as image:
-        ink = (200 - np.asarray(image.convert("L"), float)).clip(0)
+        grey = np.asarray(image.convert("L"), float)
+    ink = (170 - (255 - grey if inverted else grey)).clip(0)
     if not ink.any():
         return None
     rows, columns = np.indices(ink.shape) + 0.5
@@ -128,24 +158,33 @@ def mark_in(path):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_a_mark_maps_back_through_any_mix_of_tag_turn_cut_and_tilt(tmp_path, seed):
+def test_a_mark_maps_back_through_any_mix_of_treatments(tmp_path, seed):
     chance = random.Random(seed)
-    marks = {f"d{number}": plant(tmp_path, number, chance) for number in range(14)}
+    marks = {f"d{number}": plant(tmp_path, number, chance, number % 3) for number in range(15)}
+    inverted = chance.sample(sorted(marks), 7)
     tables = [f"build.sizes = {{ large = {(2400, 1300)[seed]} }}"]
-    for document in marks:
+    for number, document in enumerate(marks):
+        box = [round(chance.uniform(*ends), 3) for ends in [(0, 0.15)] * 2 + [(0.85, 1)] * 2]
         tables += [
             f"[documents.{document}]\nturn = {chance.choice([0, 90, 180, 270])}",
+            f"mirror = {chance.choice(['true', 'false'])}",
+            f"invert = {str(document in inverted).lower()}",
+            ("", "crop = true", f"crops.1 = {box}")[number % 3],
             f"cuts.1 = {chance.choice(['false', round(chance.uniform(0.3, 0.7), 3)])}",
             f"skews.1 = {chance.choice([0, round(chance.uniform(-30, 30), 2)])}",
         ]
     configure(tmp_path, "\n".join(tables))
-    assert not ingest.build(tmp_path).failures
+    report = ingest.build(tmp_path)
+    assert not report.failures and len({page.document for page in report.pages if page.crop}) > 5
     for document, planted in marks.items():
         leaves = [
             p for p in catalogued(tmp_path) if p["source"].split("/")[0].split(".")[0] == document
         ]
         found = [
-            (mark_in(tmp_path / "site" / p["images"]["large"]["path"]), p["transform"])
+            (
+                mark_in(tmp_path / "site" / p["images"]["large"]["path"], document in inverted),
+                p["transform"],
+            )
             for p in leaves
         ]
         (_, *seen), transform = max(pair for pair in found if pair[0])

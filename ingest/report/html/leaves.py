@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ingest.affine import Box
 from ingest.report.model import PageReport, Report
 from orientation.reading import Patch
 
 LISTS: dict[str, Callable[[PageReport], object]] = {
     "unsure": lambda page: page.unsure,
     "cuts": lambda page: page.cut_doubt,
+    "crops": lambda page: page.crop_doubt,
     "rescanned": lambda page: any(old.kind != "pins" for old in page.outdated),
     "turned": lambda page: page.dissents,
     "disputed": lambda page: page.disputed,
@@ -33,9 +35,25 @@ class Leaf:
         return any(map(LISTS[name], self.parts))
 
     @property
+    def shown(self) -> Box:
+        """What its images show of the upright page."""
+        first, last = (part.crop or (0, 0, 1, 1) for part in (self.parts[0], self.parts[-1]))
+        return first[0], min(first[1], last[1]), last[2], max(first[3], last[3])
+
+    @property
     def patches(self) -> list[Patch]:
-        """In thousandths of the turned page. Each one's turn is what it would add to that."""
-        return [patch.turned(self.page.turn) for patch in self.page.reading.patches]
+        """In thousandths of what is shown. Each one's turn is what it would add to the page's."""
+        left, top, right, bottom = self.shown
+        return [
+            Patch(
+                round((patch.left - 1000 * left) / (right - left)),
+                round((patch.top - 1000 * top) / (bottom - top)),
+                round(patch.width / (right - left)),
+                round(patch.height / (bottom - top)),
+                patch.turn,
+            )
+            for patch in (each.turned(self.page.turn) for each in self.page.reading.patches)
+        ]
 
 
 def leaves(report: Report) -> dict[str, list[Leaf]]:

@@ -49,7 +49,8 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("input", ({ target }) => {
-  target.closest(".cut")?.style.setProperty("--gutter", `${target.value}%`);
+  const along = (target.value - target.min) / (target.max - target.min);
+  target.closest(".cut")?.style.setProperty("--gutter", `${5 + 90 * along}%`);
 });
 
 dialog.addEventListener("close", () => hasEdited && inTurn(catchUp));
