@@ -24,6 +24,10 @@ CLEAR = 0.45
 """The share of a side along which the paper must end in a sharp and fairly straight edge."""
 OBLONG = 0.8
 """The share of the smallest rectangle round it that a leaf fills, and a face or a sky does not."""
+PLAIN = 0.6
+"""The share of a page that has its paper's colour, once the ink is taken off."""
+MOST_OF_IT = 0.5, 0.85
+"""The paper's least share of all that is kept: with backdrop on four sides, and on fewer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,19 +49,20 @@ def find_crop(frame: Pixels) -> Crop | None:
     scene = scene_of(small if small.ndim == 3 else np.dstack([small] * 3))
     if not scene or (paper := _paper(scene)) is None:
         return None
-    leaf, doubts = _with_unclear_sides(scene, paper)
+    leaf, is_unclear = _with_unclear_sides(scene, paper)
     size = np.array(size_of(paper), np.float32)
-    if _room(leaf, size) < MARGIN + WORTHWHILE and not doubts:
+    open_sides = np.count_nonzero(_room(leaf, size) > MARGIN + WORTHWHILE)
+    # A picture that is trimmed to its edge has sky or shadow where a frame has its backdrop.
+    if not (open_sides or is_unclear) or (open_sides < 3 and _plainness(scene, leaf) < PLAIN):
         return None
     kept = np.concatenate([leaf, *things_beside(scene, leaf, find_strokes(grey_of(view)))])
+    doubt = "the paper's edge does not stand out from what lies round it" * is_unclear
+    if not (doubt or _is_leaf(leaf, kept, bool(open_sides == 4))):
+        if _room(kept, size).max() < WORTH_ASKING:
+            return None
+        doubt = "it is not clear which part of the frame is the paper"
     reach = MARGIN * size.max() * (corners(0, 0, 2, 2) - 1)
     outline = cv2.convexHull((kept[:, None] + 0.5 + reach).reshape(-1, 2).astype(np.float32))
-    room, doubt = _room(kept, size), ""
-    _, (width, height), _ = cv2.minAreaRect(leaf)
-    if doubts:
-        doubt = "the paper's edge does not stand out from what lies round it"
-    elif cv2.contourArea(leaf) < OBLONG * width * height and room > WORTH_ASKING:
-        doubt = "what stands out in the frame does not have the shape of a leaf"
     return Crop(outline[:, 0] / size, (leaf.astype(np.float32) + 0.5) / size, doubt)
 
 
@@ -79,18 +84,31 @@ def _paper(scene: Scene) -> Grey | None:
     return np.asarray(cv2.drawContours(np.zeros_like(solid), leaves, -1, 1, cv2.FILLED), np.uint8)
 
 
-def _room(points: Points, size: Plane) -> float:
-    """The widest gap between these points and a side of the frame."""
+def _room(points: Points, size: Plane) -> Plane:
+    """Between these points and each side of the frame."""
     gaps = np.concatenate([points.min(axis=0), size - 1 - points.max(axis=0)])
-    return float(gaps.max() / size.max())
+    return np.asarray(gaps / size.max(), np.float32)
 
 
-def _with_unclear_sides(scene: Scene, paper: Grey) -> tuple[Points, int]:
+def _plainness(scene: Scene, leaf: Points) -> float:
+    left, top, width, height = cv2.boundingRect(leaf)
+    colours = scene.colours[top : top + height : 4, left : left + width : 4]
+    return float(np.mean(distance(colours, scene.paper_colour) < 1.5 * APART))
+
+
+def _is_leaf(leaf: Points, kept: Points, is_surrounded: bool) -> bool:
+    _, (width, height), _ = cv2.minAreaRect(leaf)
+    area = cv2.contourArea(leaf)
+    share = area / cv2.contourArea(cv2.convexHull(kept))
+    return area >= OBLONG * width * height and share >= MOST_OF_IT[not is_surrounded]
+
+
+def _with_unclear_sides(scene: Scene, paper: Grey) -> tuple[Points, bool]:
     """The paper's hull, carried out to the rim on each side where no edge shows.
 
-    With it comes the number of those sides that may have a backdrop worth trimming.
+    With it comes whether one of those sides may have a backdrop that is worth trimming.
     """
-    whole, side, doubts = paper.copy(), max(paper.shape), 0
+    whole, side, is_unclear = paper.copy(), max(paper.shape), False
     hull = cv2.fillConvexPoly(np.zeros_like(paper), _hull(paper), 1)
     for quarters in range(4):
         mask, outline, colours, grown = (
@@ -106,8 +124,8 @@ def _with_unclear_sides(scene: Scene, paper: Grey) -> tuple[Points, int]:
         is_straight = edge - outline[rows].argmax(axis=1) < 0.03 * side
         if np.mean(is_sharp & is_straight) < CLEAR:
             grown[rows, 0] = 1
-            doubts += bool(edge.min() > WORTH_ASKING * side and np.median(contrast) > 2 * APART)
-    return _hull(whole), doubts
+            is_unclear |= bool(edge.min() > WORTH_ASKING * side and np.median(contrast) > 2 * APART)
+    return _hull(whole), is_unclear
 
 
 def _hull(mask: Grey) -> Points:

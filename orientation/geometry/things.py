@@ -40,7 +40,7 @@ def things_beside(scene: Scene, leaf: Points, strokes: Plane) -> Iterator[Points
     for left, top, width, height in _words(scene, strokes, outside, solid):
         writing[top : top + height, left : left + width] = 1
         yield corners(left, top, width, height)
-    things = morphed(solid & outside & ~_bands(scene, solid), cv2.MORPH_OPEN, 3)
+    things = morphed(solid & outside & ~_bands(scene, solid), cv2.MORPH_OPEN, 5)
     for piece in _pieces(things):
         left, top, width, height = box = cv2.boundingRect(piece)
         is_large = min(width, height) > SPECK * max(solid.shape)
@@ -72,7 +72,7 @@ def _words(scene: Scene, strokes: Plane, outside: Grey, solid: Grey) -> Iterator
     inked = (strokes > max(STROKE, OVER_GRAIN * float(np.percentile(ground, 35)))).astype(np.uint8)
     # The outline of a clip or of a torn edge bends as a stroke does.
     closed = morphed(solid, cv2.MORPH_CLOSE, 5)
-    inked &= outside & ~morphed(closed, cv2.MORPH_GRADIENT, 5)
+    inked &= morphed(outside, cv2.MORPH_ERODE, 3) & ~morphed(closed, cv2.MORPH_GRADIENT, 5)
     for piece in _pieces(morphed(inked, cv2.MORPH_CLOSE, 3)):
         left, top, width, height = box = cv2.boundingRect(piece)
         around = np.s_[max(top - 4, 0) : top + height + 4, max(left - 4, 0) : left + width + 4]
