@@ -61,6 +61,28 @@ def lettering(shape: tuple[int, ...], text: str, at: tuple[float, float], size: 
     return cv2.GaussianBlur(np.asarray(layer, np.float32) / 255, (0, 0), 0.6)
 
 
+def postcard(message: Grey, rng: Generator) -> Grey:
+    """The back of a card: real writing on the left, a printed rule, and an address on the right."""
+    card = np.ones((900, 1400), np.float32)
+    height, width = message.shape
+    words = ink_of(message[height // 4 : height // 2, width // 5 : width * 3 // 5])
+    card[170:830, 50:590] -= cv2.resize(words, (540, 660), interpolation=cv2.INTER_AREA) / 255
+    rule, (top, foot) = int(rng.uniform(0.46, 0.55) * 1400), rng.uniform(0.04, 0.2, 2) * 900
+    cv2.line(card, (rule, int(top)), (rule, 900 - int(foot)), rng.uniform(0.1, 0.6), 2)
+    cv2.rectangle(card, (1190, 40), (1350, 230), 0.3, 2)
+    for row, line in enumerate(["Miss A. Harker", "12 Quay Street", "Whitby"]):
+        card[450 + 130 * row, 850:1330] = 0.4
+        card -= 0.7 * lettering(card.shape, line, (0.77, 0.47 + 0.144 * row), 48)
+    if top > 110:
+        card -= 0.8 * lettering(card.shape, "POST CARD", (0.5, 0.07), 52)
+    frame = as_grey(card * rng.uniform(190, 235))
+    return (
+        tilted(np.pad(frame, 50, constant_values=20), rng.uniform(-2, 2), 20)
+        if rng.random() < 0.5
+        else frame
+    )
+
+
 def table(rng: Generator, ruled: bool) -> Grey:
     """A landscape sheet with 3 to 9 columns of figures, of uneven widths."""
     sheet = Image.new("L", (2000, 1400), 225)

@@ -33,6 +33,8 @@ class Fold:
     lean: float
     """Columns a row."""
     doubt: str = ""
+    shaded: bool = False
+    """It is a shadow, and too broad for a rule."""
 
 
 def find_fold(columns: Columns, aspect: float) -> Fold | None:
@@ -53,8 +55,8 @@ def find_fold(columns: Columns, aspect: float) -> Fold | None:
         return gap
 
     start, end = _extent(strength[lean], column)
-    fold = Fold(start, end, LEANS[lean])
     shaded = shadow[lean, start:end].max() >= VISIBLE / 2
+    fold = Fold(start, end, LEANS[lean], shaded=shaded)
     central = off_centre[column] < 0.04
     if aspect < SQUARE:
         narrow = "there is a fold down the middle, but the pages would be very narrow"

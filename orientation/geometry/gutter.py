@@ -9,6 +9,7 @@ from orientation.geometry.columns import BANDS, survey
 from orientation.geometry.folds import find_fold
 from orientation.geometry.lines import find_tilt
 from orientation.geometry.paper import as_positive, find_paper
+from orientation.geometry.pictures import is_card, is_picture
 from orientation.geometry.strokes import Grey, Plane, find_strokes, reduce, shrink
 
 OVERLAP = 0.01
@@ -40,25 +41,25 @@ def cut_at(fraction: float) -> Gutter:
 
 
 def find_gutter(grey: Grey) -> Gutter | None:
-    """Where to cut an upright spread; None for a single leaf, a cover or a fold-out."""
+    """Where to cut an upright spread; None for a single leaf, a fold-out, a picture or a card."""
     height, width = grey.shape
     if height < 4 * BANDS or width < NARROWEST * height:
         return None
     page = shrink(grey)
     strokes = find_strokes(page)
     page = as_positive(reduce(page, 2))
-    gutter = _search(page, strokes, 0)
+    gutter = _search(grey, page, strokes, 0)
     is_sure = gutter and not gutter.doubt
     if gutter and is_sure and abs(gutter.slant) * width < np.tan(np.radians(CROOKED)) * height:
         return gutter
     tilt = find_tilt(strokes, "horizontal", 20)
     if tilt and abs(tilt) > CROOKED:
-        level = _search(page, strokes, tilt)
+        level = _search(grey, page, strokes, tilt)
         return level if level and not (is_sure and level.doubt) else gutter
     return gutter
 
 
-def _search(page: Grey, strokes: Plane, tilt: float) -> Gutter | None:
+def _search(grey: Grey, page: Grey, strokes: Plane, tilt: float) -> Gutter | None:
     """Level the frame by `tilt` degrees, find the fold of its paper, and carry that back."""
     frame_height, frame_width = page.shape
     level = cv2.getRotationMatrix2D((frame_width / 2, frame_height / 2), tilt, 1)
@@ -71,8 +72,12 @@ def _search(page: Grey, strokes: Plane, tilt: float) -> Gutter | None:
         return None
     paper = np.s_[top : top + height, left : left + width]
     fold = find_fold(survey(page[paper], strokes[paper]), width / height)
-    if fold is None:
+    if fold is None or (not fold.shaded and is_card(page[paper], fold)):
         return None
+    if is_picture(page[paper], fold, grey):
+        if fold.doubt or not fold.shaded:
+            return None
+        fold = replace(fold, doubt="it may be one picture, and not two pages of pictures")
     ends = [
         (left + column + fold.lean * (row - height / 2), top + row, 1)
         for column in (fold.start, fold.end)

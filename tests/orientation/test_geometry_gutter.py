@@ -87,6 +87,23 @@ def test_a_heading_over_two_columns_is_listed_and_not_cut():
     assert "runs across" in find_gutter(sheet).doubt
 
 
+@pytest.mark.parametrize("margin", [40, 200])
+def test_a_postcard_is_not_cut_at_its_printed_rule(margin):
+    card = np.hstack(
+        [written(700, 900), marked(leaf(700, 900), "Miss Harker\nWhitby", (150, 450), 50)]
+    )
+    assert is_cut(card)
+    assert find_gutter(cv2.line(card, (700, margin), (700, 900 - margin), 60, 2)) is None
+
+
+def test_a_house_is_not_cut_at_the_edge_of_its_wall():
+    house = np.full((1000, 1500), 200, np.uint8)
+    house[60:940, 250:740], house[60:940, 740:1250], house[900:] = 170, 120, 140
+    for left in 330, 560, 830, 1060:
+        house[200:380, left : left + 110] = house[560:780, left : left + 110] = 50
+    assert find_gutter(noisy(house)) is None
+
+
 def test_a_pinned_cut_overlaps_and_stays_inside_the_frame():
     assert cut_at(0.4).right_start < 0.4 < cut_at(0.4).left_end
     assert (cut_at(0.001).right_start, cut_at(0.999).left_end) == (0, 1)
