@@ -45,6 +45,10 @@ class Reading:
     doubt: str = ""
     """Why a weak or conflicting page is not sure, as a clause: "there is little writing"."""
     patches: tuple[Patch, ...] = ()
+    beliefs: tuple[float, ...] = ()
+    """From 0 to 1, for each of `TURNS`: that it is the right one. Empty without writing."""
+    picture: bool = False
+    """The page is a picture with a line or two of lettering. It is weak, whatever its score."""
 
     @property
     def sure(self) -> bool:
