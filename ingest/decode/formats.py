@@ -7,6 +7,7 @@ from ingest.errors import CUT_SHORT, ScanError
 
 MAX_MEGAPIXELS = 600
 MAX_PAGES = 20_000
+NO_SIZE = "the file is damaged: it does not say how large its picture is"
 
 JPEG_SUFFIXES = {".jpg", ".jpeg", ".jpe", ".jfif"}
 MASTER_SUFFIXES = {".tif", ".tiff", ".jp2", ".jpx", ".jpf", ".j2k"}
@@ -121,6 +122,11 @@ def check_size(width: int, height: int) -> None:
             f"it is {width:,} by {height:,} pixels, over the limit of {MAX_MEGAPIXELS} megapixels; "
             "save a smaller copy"
         )
+
+
+def check_stated(*sides: object) -> None:
+    if not all(isinstance(side, int) and side > 0 for side in sides):
+        raise ScanError(NO_SIZE)
 
 
 def check_pages(count: int) -> None:

@@ -22,6 +22,7 @@ def read_header(path: Path) -> Header:
             sizes = tiff_pages(path)
         else:
             sizes = {0: _size(path, kind)}
+            formats.check_stated(*sizes[0])
         largest = max(sizes.values(), key=lambda size: size[0] * size[1])
         formats.check_size(*largest)
         megapixels = largest[0] * largest[1] / 1e6

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ingest.decode.formats import NO_SIZE
 from ingest.errors import CUT_SHORT, ScanError
 
 START, END = b"\xff\xd8", b"\xff\xd9"
@@ -86,7 +87,7 @@ def frame_of(header: Iterable[Segment]) -> Frame:
         if each.marker in _FRAMES and len(body := each.body) > 5:
             height, width = int.from_bytes(body[1:3]), int.from_bytes(body[3:5])
             return Frame(each.marker, each.start, body[0], height, width, body[5])
-    raise ScanError("the file is damaged: it does not say how large its picture is")
+    raise ScanError(NO_SIZE)
 
 
 def segments_of(data: bytes) -> Iterator[Segment]:

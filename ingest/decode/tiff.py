@@ -40,6 +40,7 @@ def tiff_pages(path: Path) -> dict[int, Size]:
         for number, directory in enumerate(_directories(file)):
             formats.check_pages(number + 1)
             size = sizes[number] = directory.imagewidth, directory.imagelength
+            formats.check_stated(*size)
             before = sizes.get(number - 1, (0, 0))
             is_level = directory.is_tiled and all(
                 abs(whole / 2 - side) < 1 for whole, side in zip(before, size, strict=True)

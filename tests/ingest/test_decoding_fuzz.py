@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import ingest
+import orientation
 from ingest.decode.decoding import decode
 from ingest.decode.header import ScanPage
 from ingest.decode.inspecting import read_header
@@ -81,7 +82,7 @@ def is_our_slip(error):
     if not isinstance(cause := error.__context__, SLIPS):
         return False
     place = Path(traceback.extract_tb(cause.__traceback__)[-1].filename)
-    return place.is_relative_to(Path(ingest.__file__).parents[1]) and ".venv" not in place.parts
+    return any(place.is_relative_to(Path(ours.__file__).parent) for ours in (ingest, orientation))
 
 
 @pytest.mark.parametrize("kind", SEEDS)
