@@ -37,7 +37,7 @@ def scan(lightest):
 
 def test_scans_that_differ_by_five_percent_come_out_within_ten():
     for lightest in np.geomspace(200, 62000, 400):
-        one, other = (as_grey((RAMP * lightest * k).astype("u2")).mean() for k in (1, 1.05))
+        one, other = (as_grey(RAMP * lightest * k).mean() for k in (1, 1.05))
         assert max(one, other) / min(one, other) < 1.1, lightest
 
 
