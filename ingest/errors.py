@@ -29,6 +29,10 @@ class WouldMislead(ScanError):
     """Any picture of this file, even an earlier one, has holes or may show what a viewer hides."""
 
 
+class MayPass(ScanError):
+    """The cause is not in the file's content, so the same file may be read another time."""
+
+
 def cannot_write(error: OSError, folder: Path) -> IngestError:
     remedy = "Make room" if error.errno in (errno.ENOSPC, errno.EFBIG) else "Mend that"
     return IngestError(

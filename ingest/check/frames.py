@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ingest.check.looking import NEARBY, REVISION, Look
 from ingest.derivatives.order import PageReading
 from ingest.document.page import Page, content_key
-from ingest.errors import IngestError, ScanError, WouldMislead
+from ingest.errors import IngestError, MayPass, ScanError
 from ingest.files import fingerprint
 from ingest.run import Run
 from ingest.state.store import Store
@@ -44,7 +44,7 @@ def look_at(run: Run, pages: Sequence[Page]) -> dict[Page, str]:
     for (page, _), outcome in looks:
         if isinstance(outcome, ScanError):
             errors[page] = str(outcome)
-            if isinstance(outcome, WouldMislead):  # It will fail for as long as it is unchanged.
+            if not isinstance(outcome, MayPass):
                 store.put("look", key_of(page), str(outcome))
             continue
         look, view, read = outcome

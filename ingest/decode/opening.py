@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from PIL import Image, UnidentifiedImageError
 
-from ingest.errors import CUT_SHORT, ScanError
+from ingest.errors import CUT_SHORT, MayPass, ScanError
 
 # Real maps exceed Pillow's own limit; `formats.check_size` stands in its place.
 Image.MAX_IMAGE_PIXELS = None
@@ -33,20 +33,20 @@ def explained(megapixels: float = 0) -> Iterator[None]:
     except (ScanError, ImportError):
         raise
     except Exception as error:
-        raise ScanError(_cause(error, megapixels)) from None
+        raise _explanation(error, megapixels) from None
 
 
-def _cause(error: Exception, megapixels: float) -> str:
+def _explanation(error: Exception, megapixels: float) -> ScanError:
     says_so = isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM
     if says_so or _NO_MEMORY.search(str(error)) or not has_room_for(megapixels):
-        return "there is not enough memory to decode it"
+        return MayPass("there is not enough memory to decode it")
     if isinstance(error, UnidentifiedImageError):
-        return "the file is damaged or cut short, or a rare variant of its format"
+        return ScanError("the file is damaged or cut short, or a rare variant of its format")
     if isinstance(error, OSError) and error.strerror:
-        return f"the file cannot be opened ({error.strerror.lower()})"
+        return MayPass(f"the file cannot be opened ({error.strerror.lower()})")
     if re.search("truncated|premature end", str(error), re.IGNORECASE):
-        return CUT_SHORT
-    return f"the file is damaged or cut short ({' '.join(str(error).split())})"
+        return ScanError(CUT_SHORT)
+    return ScanError(f"the file is damaged or cut short ({' '.join(str(error).split())})")
 
 
 def has_room_for(megapixels: float) -> bool:

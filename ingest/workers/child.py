@@ -8,7 +8,7 @@ import sys
 import threading
 import traceback
 
-from ingest.errors import IngestError, ScanError
+from ingest.errors import IngestError, MayPass, ScanError
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
             function, argument = pickle.loads(jobs.get())
             outcome = pkgutil.resolve_name(function)(argument)
         except MemoryError:
-            outcome = ScanError("there is not enough memory to build it")
+            outcome = MayPass("there is not enough memory to build it")
         except (ScanError, IngestError) as error:
             outcome = error
         except Exception:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import orientation
 from ingest.decode.header import READING_SIDE, ScanPage
-from ingest.errors import ScanError
+from ingest.errors import MayPass
 from ingest.files import Signature, signature
 from ingest.workers.job import Job
 from orientation.reading import Profile, Reading, Writing
@@ -113,7 +113,7 @@ class DecodedPage:
         now = signature(self.page.path)
         # Another machine may number the same file's inode differently.
         if not (now and self._seen and now[:3] == self._seen[:3]):
-            raise ScanError(
+            raise MayPass(
                 "the file changed while it was being read; the next build will pick it up"
             )
 

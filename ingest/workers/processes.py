@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 
-from ingest.errors import ScanError
+from ingest.errors import MayPass, ScanError
 from ingest.workers.job import Job
 
 _ATTEMPTS = 2
@@ -48,7 +48,7 @@ class Processes:
             except (OSError, EOFError, pickle.UnpicklingError):
                 self._release(child, keep=False)
                 if time.monotonic() - start >= job.seconds:
-                    return ScanError(
+                    return MayPass(
                         f"decoding it took over {job.seconds:g} seconds; "
                         "if the file is sound, raise timeout under [build]"
                     )
@@ -57,7 +57,7 @@ class Processes:
             if isinstance(outcome, Exception) and not isinstance(outcome, ScanError):
                 raise outcome
             return outcome
-        return ScanError("the decoder crashed on it, or ran out of memory")
+        return MayPass("the decoder crashed on it, or ran out of memory")
 
     def stop(self) -> None:
         with self._lock:
