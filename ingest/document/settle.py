@@ -7,7 +7,7 @@ from ingest.document.page import Page
 from ingest.document.plan import DocumentPlan
 from ingest.state.store import Store
 from orientation import settling
-from orientation.settling import Ballot, Decision, Vote
+from orientation.settling import Ballot, Decision, Question, Vote
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,7 @@ class SettledDocument:
     votes: tuple[Vote, ...]
     decisions: dict[Page, Decision]
     """A page that has no reading has none, and casts no vote."""
+    question: Question | None
 
 
 def settle(store: Store, plan: DocumentPlan) -> SettledDocument:
@@ -25,4 +26,5 @@ def settle(store: Store, plan: DocumentPlan) -> SettledDocument:
         if not page.scan.failed and (read := store.get("reading", page.reading_key(), PageReading))
     }
     settled = settling.settle(list(ballots.values()))
-    return SettledDocument(plan, settled.votes, dict(zip(ballots, settled.decisions, strict=True)))
+    decisions = dict(zip(ballots, settled.decisions, strict=True))
+    return SettledDocument(plan, settled.votes, decisions, settled.question)

@@ -17,7 +17,7 @@ def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> R
     if not plan.publish:
         return Report((), (), withheld=(plan.id,))
     made = [each for each in outcomes if isinstance(each, PageOutcome)]
-    main = next((vote for vote in votes if vote.counts), Vote("", {}, None))
+    main = next((vote for vote in votes if vote.counts or vote.pooled), Vote("", {}, None))
     flips = tuple(flips_of(plan.undecided, made))
     mirrored = {number for flip in flips if flip.setting == "mirror" for number in flip.numbers}
     made = [_unlisted(each) if each.page.number in mirrored else each for each in made]
@@ -26,6 +26,7 @@ def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> R
         each.page.pin is None and each.read.tag in over and each.page.number not in mirrored
         for each in made
     )
+    question = None if mirrored else document.question
     about = DocumentReport(
         id=plan.id,
         title=plan.description.document.title,
@@ -36,6 +37,8 @@ def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> R
         turned_over=turned_over,
         suggestions=tuple(flip.setting for flip in flips),
         flips=flips,
+        doubt=question.reason if question else "",
+        proposed_turn=question.turn if question else None,
     )
     # A file that cannot be opened at all is named once, however many pages it had.
     errors = {
@@ -79,6 +82,7 @@ def _page(document: str, outcome: PageOutcome) -> PageReport:
         version=rendition.version,
         reading=outcome.read.reading,
         pin=editorial.pin_line(page.name, decision.turn, *remarks) if decision.unsure else "",
+        risk=decision.risk,
         dissents=decision.dissents,
         half=rendition.half,
         skew=rendition.skew,

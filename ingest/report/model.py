@@ -41,6 +41,10 @@ class DocumentReport:
     suggestions: tuple[str, ...] = ()
     flips: tuple[Flip, ...] = ()
     """The details of each suggestion."""
+    doubt: str = ""
+    """Why it is doubtful as a whole, so that its `turn` answers for all its unsure pages."""
+    proposed_turn: Turn | None = None
+    """With a `doubt`, the turn that those pages lean to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,8 @@ class PageReport:
     """The page's own evidence. Its patches are kept only for pages that the report lists."""
     pin: str = ""
     """For an unsure page, the line to paste under its document's pins."""
+    risk: float = 0.0
+    """From 0 to 1: an estimate of the chance that `turn` is wrong, which orders the lists."""
     dissents: bool = False
     """It took its own turn against its document's."""
     half: Half | None = None
@@ -89,6 +95,14 @@ def exceptions(pages: Iterable[PageReport]) -> list[PageReport]:
     Setting the document's `turn` would turn these too, so they need pins of their own.
     """
     return [p for p in pages if p.turn != 180 and p.basis != "pin" and not p.unsure]
+
+
+def riskiest_first(pages: Iterable[PageReport]) -> list[list[PageReport]]:
+    """The unsure pages by document. A document stands where its likeliest error puts it."""
+    documents: dict[str, list[PageReport]] = {}
+    for page in sorted((page for page in pages if page.unsure), key=lambda page: -page.risk):
+        documents.setdefault(page.document, []).append(page)
+    return list(documents.values())
 
 
 @dataclass(frozen=True, slots=True)

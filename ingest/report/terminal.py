@@ -1,6 +1,7 @@
 """The report as text."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
@@ -15,6 +16,7 @@ from ingest.report.model import (
     Report,
     Summary,
     exceptions,
+    riskiest_first,
 )
 from ingest.wording import counted, listed, plain
 from orientation.settling import Vote
@@ -62,7 +64,7 @@ def as_text(report: Report) -> str:
         _part(
             "Unsure: run `ingest review`, or check and paste into editorial.toml",
             "yellow",
-            _unsure(pages),
+            _unsure(report, pages),
         ),
         _part(
             "Rescanned: these are not applied until you put a new line in place of the old",
@@ -104,7 +106,7 @@ def suspicion(flip: Flip) -> str:
 
 
 def _document(document: DocumentReport, pages: Sequence[PageReport]) -> Iterator[str]:
-    votes = [vote for vote in document.groups if vote.counts]
+    votes = [vote for vote in document.groups if vote.counts or vote.pooled]
     verdicts = "; ".join(map(_verdict, votes)) or "no common turn (no page is sure)"
     name = f"{LOOSE} (loose pages)" if document.id == LOOSE else document.id
     yield f"{name}: {counted(len(pages), 'page')}, {verdicts}"
@@ -117,7 +119,8 @@ def _document(document: DocumentReport, pages: Sequence[PageReport]) -> Iterator
 
 def _verdict(vote: Vote) -> str:
     verdict = {None: "no common turn", 0: "upright"}.get(vote.turn, f"turn {vote.turn}°")
-    counts = ", ".join(f"{count:,} for {turn}°" for turn, count in vote.counts.items())
+    votes = Counter(vote.counts) + Counter(vote.leanings if vote.pooled else {})
+    counts = ", ".join(f"{count:,} for {turn}°" for turn, count in sorted(votes.items()))
     return f"{f'with {vote.tag}, ' if vote.tag else ''}{verdict} (votes: {counts})"
 
 
@@ -160,11 +163,17 @@ def _leaf(page: PageReport) -> str:
     return f"{page.source}, {page.half} half" if page.half else page.source
 
 
-def _unsure(pages: Iterable[PageReport]) -> Iterator[str]:
-    unsure = (page for page in pages if page.unsure)
-    for document, group in itertools.groupby(unsure, lambda page: page.document):
-        yield table_header(document)
-        for page in group:
+def _unsure(report: Report, pages: Iterable[PageReport]) -> Iterator[str]:
+    documents = {document.id: document for document in report.documents}
+    for unsure in riskiest_first(pages):
+        document = documents[unsure[0].document]
+        if document.doubt:
+            yield table_header(document.id, "")
+            yield f"# Which way up is this document? {document.doubt}."
+            yield f"turn = {document.proposed_turn}"
+        if singly := [page for page in unsure if page.outdated or not document.doubt]:
+            yield table_header(document.id)
+        for page in singly:
             yield f"# {page.source} (page {page.number}): {page.reason}"
             yield page.pin
 
