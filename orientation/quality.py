@@ -62,8 +62,9 @@ def fault_of(own: Quality, has_writing: bool, neighbours: Sequence[Quality]) -> 
     if own.lightest < min(90, 0.35 * usual("lightest")):
         return "too dark"
     # A blank leaf is as pale, but it has no writing, and its paper is like its neighbours'.
-    is_paler = 255 - own.paper < 0.3 * (255 - usual("paper")) - 3 and own.detail > 0.3
-    if 255 - own.darkest < min(60, 0.28 * (255 - usual("darkest"))) and (has_writing or is_paler):
+    is_paler = 255 - own.paper < 0.3 * (255 - usual("paper")) - 3
+    is_faint = 255 - own.darkest < min(60, 0.28 * (255 - usual("darkest")))
+    if is_faint and own.detail > 0.3 and (has_writing or is_paler):
         return "washed out"
     is_soft = own.sharpness < min(1.72, 0.7 * usual("sharpness"))
-    return "blurred" if is_soft and own.detail > 0.12 * usual("detail") else None
+    return "blurred" if is_soft and own.detail > max(1, 0.12 * usual("detail")) else None

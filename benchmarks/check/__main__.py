@@ -5,7 +5,7 @@ import json
 import shutil
 import subprocess
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 
 import click
@@ -16,6 +16,7 @@ from benchmarks.check.planting import ILLEGIBLE, filled_in, retaken
 from benchmarks.speed.timing import INGEST
 
 JUDGED = {"retake", "blur", "exposure"}
+PRINTED = {"print", "table", "music"}
 EVERY = 5
 
 
@@ -60,16 +61,17 @@ def main(shared: Path, work: Path, split: str) -> None:
     def grey(row: dict) -> np.ndarray:
         return np.asarray(Image.open(work / "raw" / row["source"]))
 
-    def trial(name: str, offset: int, make, kinds: set[str], wanted=lambda row: True) -> None:
-        """Adds a frame after every fifth page, and counts those that get one of the `kinds`."""
+    def trial(name: str, offset: int, make, kinds: set[str], wanted, letters: str = "a") -> None:
+        """Adds frames after every fifth page, and counts the last ones that get such a finding."""
         rows = (row for own in documents.values() if own[2:] for row in own[offset::EVERY])
-        added = {row["source"].replace(".jpg", "a.jpg"): row for row in rows if wanted(row)}
-        for source, row in added.items():
-            save(work, source, make(row))
+        stems = {row["source"].removesuffix(".jpg"): row for row in rows if wanted(row)}
+        for stem, letter in product(stems, letters):
+            save(work, f"{stem}{letter}.jpg", make(stems[stem]))
         found = {each["source"] for each in findings(work) if each["kind"] in kinds}
-        click.echo(f"{name}: {len(found & added.keys())} of {len(added)} get {sorted(kinds)}")
-        for source in added:
-            (work / "raw" / source).unlink()
+        count = sum(f"{stem}{letters[-1]}.jpg" in found for stem in stems)
+        click.echo(f"{name}: {count} of {len(stems)} get {sorted(kinds)}")
+        for stem, letter in product(stems, letters):
+            (work / f"raw/{stem}{letter}.jpg").unlink()
 
     def is_marked(row: dict) -> bool:
         return row["kind"] not in ("blank", "marked") and row.get("content") != "none"
@@ -94,13 +96,7 @@ def main(shared: Path, work: Path, split: str) -> None:
 
     trial("blank leaves", 1, blank, JUDGED - {"retake"}, is_marked)
     for offset in (0, 2):
-        trial(
-            "forms",
-            offset,
-            form,
-            {"retake"},
-            lambda row: row["kind"] in ("print", "table", "music"),
-        )
+        trial("forms", offset, form, {"retake"}, lambda row: row["kind"] in PRINTED, "ab")
 
 
 if __name__ == "__main__":

@@ -37,14 +37,15 @@ def washed_out(page: np.ndarray, chance: np.random.Generator) -> np.ndarray:
     return noisy(255 - (255 - page) * np.float32(chance.uniform(0.06, 0.2)), chance)
 
 
-def filled_in(form: np.ndarray, hand: np.ndarray, chance: np.random.Generator) -> np.ndarray:
-    """A printed page with six scraps of another page's writing, each a quarter of a line or so."""
-    copy, (height, width) = form.astype(np.float32), form.shape
+def filled_in(page: np.ndarray, hand: np.ndarray, chance: np.random.Generator) -> np.ndarray:
+    """A printed page with six fields cleared in it, and a scrap of another's writing in each."""
+    copy, (height, width) = page.astype(np.float32), page.shape
     ink = (cv2.resize(hand, (width, height)) / np.float32(np.median(hand))).clip(0, 1)
-    for _ in range(6):
-        (top, left), (down, across) = (chance.uniform(0.2, 0.65, (2, 2)) * form.shape).astype(int)
+    for field in range(6):
+        top, left = int(height * (0.2 + 0.1 * field)), int(width * (0.2 + 0.3 * (field % 2)))
+        down, across = (chance.uniform(0.2, 0.65, 2) * page.shape).astype(int)
         scrap = ink[down : down + height // 25, across : across + width // 4]
-        copy[top : top + len(scrap), left : left + scrap.shape[1]] *= scrap
+        copy[top : top + len(scrap), left : left + scrap.shape[1]] = np.median(page) * scrap
     return copy.astype(np.uint8)
 
 

@@ -6,7 +6,7 @@ import click
 
 from benchmarks.speed import parts
 
-PARTS = ("jpeg", "formats", "rebuilds", "workers", "commands", "scale", "documents")
+PARTS = ("jpeg", "formats", "rebuilds", "workers", "commands", "scale", "documents", "check")
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 

@@ -19,7 +19,9 @@ import orientation
 from benchmarks.speed import inputs, quality
 from benchmarks.speed.timing import (
     INGEST,
+    WORKERS,
     build,
+    clear,
     cold_build,
     peer,
     seconds,
@@ -139,7 +141,7 @@ def small_changes(project: Path) -> Iterator[str]:
     def failure() -> float:
         """The second build with a scan that fails only when it is decoded."""
         broken.write_bytes((project / "raw/reel-000/00000.jpg").read_bytes()[:-2000])
-        *_, taken = (seconds(*INGEST, "build", project, status=1) for _ in range(2))
+        *_, taken = (seconds(*INGEST, "build", project, status=(1,)) for _ in range(2))
         broken.unlink()
         build(project)
         return taken
@@ -159,6 +161,25 @@ def documents(bench: Bench) -> Iterator[str]:
             plan, cold = seconds(*INGEST, "build", project, "--dry-run"), build(project)
             times = f"first dry run {plan:.1f} s, cold {cold:.1f} s, idle {build(project):.2f} s"
             yield f"{count:,} documents with {kind}: {times}"
+
+
+def check(bench: Bench) -> Iterator[str]:
+    """With no checksums, which cost what `md5sum` does."""
+
+    def checked(project: Path) -> float:
+        return seconds(*INGEST, "check", project, "--jobs", WORKERS, status=(0, 3))
+
+    def first(project: Path) -> float:
+        clear(project)
+        return checked(project)
+
+    for project in (bench.archive("frames", 120), bench.archive("medium", 450)):
+        steps = {"build": cold_build, "first": first, "second": checked}
+        times = side_by_side(bench.rounds, **{n: partial(f, project) for n, f in steps.items()})
+        yield f"{project.name}: " + ", ".join(f"{n} {taken:.2f} s" for n, taken in times.items())
+    for count in (4000, 40_000):
+        project = inputs.many_small(count, bench.frames, bench.work)
+        yield f"{count:,} frames: first {first(project):.1f} s, second {checked(project):.1f} s"
 
 
 def commands(bench: Bench) -> Iterator[str]:

@@ -14,12 +14,12 @@ INGEST = [sys.executable, "-m", "ingest"]
 WORKERS = 2
 
 
-def seconds(*command: object, status: int = 0) -> float:
+def seconds(*command: object, status: tuple[int, ...] = (0,)) -> float:
     start = time.perf_counter()
     done = subprocess.run(
         list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
-    if done.returncode != status:
+    if done.returncode not in status:
         raise RuntimeError(done.stderr.decode())
     return time.perf_counter() - start
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from editorial.pages import fold
+from ingest.wording import listed
 
 _DATE = re.compile(
     r"(?<!\d)(?:(?:1[0-9]|20)\d\d([-_. ]?)(?:0[1-9]|1[0-2])\1(?:0[1-9]|[12]\d|3[01])"
@@ -15,11 +16,13 @@ _DATE = re.compile(
 _AS_LETTERS = str.maketrans("0123456789", "ABCDEFGHIJ")
 """A date is a name, not a count."""
 _NUMBER = re.compile(r"(\d{1,18})")
-_CAMERA = re.compile(r"(img|_mg|dsc[nf]?|_dsc|p|pict|pxl|dji|gopr|cimg|sam)[_-]?(?=\d{4})")
+_CAMERA = re.compile(r"(img|_mg|dsc[nf]?|_dsc|pict|pxl|dji|gopr|cimg|sam)[_-]?(?=\d{4})")
 _SIDE = re.compile(r"(?<=\d)[-_ ]?(recto|verso|[a-z])$")
 _PAIRS = (("r", "v"), ("recto", "verso"), ("a", "b"), ("l", "r"))
 _REGULAR = 0.5
 """The share of its steps that must be alike for a numbering to count as a sequence."""
+_SELECTIVE = 0.05
+"""Years and a camera's counter are taken for a selection when more of their steps jump."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,19 +49,25 @@ def gaps_in(names: Sequence[str]) -> list[Gap]:
         step = min(steps, key=lambda step: (-steps[step], step), default=1)
         found = list(_gaps(sorted(frames), step))
         are_years = all(frame.digits == 4 and 1000 <= frame.number <= 2100 for frame in frames)
-        is_selection = _CAMERA.match(pattern.replace("#", "0000")) or (are_years and len(found) > 3)
+        is_camera = _CAMERA.match(pattern.replace("#", "0000")) and numbers[0] > 1
+        may_select = is_camera or (are_years and len(found) > 3)
+        is_selection = may_select and len(found) > _SELECTIVE * steps.total()
         if steps[step] >= _REGULAR * steps.total() and not is_selection:
             gaps += found
         elif step == 1:
             jumps += found
     if jumps[1:]:
-        message = f"the numbering jumps in {len(jumps):,} places, so this may be a selection"
+        after = listed([jump.before for jump in jumps], 5)
+        message = f"the numbering jumps after {after}, so this may be a selection"
         jumps = [Gap(jumps[0].before, jumps[0].after, message)]
     return gaps + jumps
 
 
 def _runs(names: Sequence[str]) -> dict[str, list[_Frame]]:
-    """Names that differ only in their last changing number, and in a letter after that."""
+    """Names that differ only in their last changing number, and in a letter after that.
+
+    Where that leaves next to nothing in a run, the number that changes most is followed instead.
+    """
     shapes = defaultdict(list)
     for name in names:
         stem = fold(name.rpartition(".")[0] if re.search(r"\.[^\W\d]\w*$", name) else name)
@@ -66,14 +75,22 @@ def _runs(names: Sequence[str]) -> dict[str, list[_Frame]]:
         counted = stem[: side.start() if side else None]
         parts = _NUMBER.split(_DATE.sub(lambda date: date[0].translate(_AS_LETTERS), counted))
         shapes[tuple(parts[::2])].append((parts, side[1] if side else "", name))
-    runs = defaultdict(list)
+    runs: dict[str, list[_Frame]] = {}
     for members in shapes.values():
         places = range(1, len(members[0][0]), 2)
-        changing = [at for at in places if len({parts[at] for parts, _, _ in members}) > 1]
-        for at in changing[-1:]:
-            for parts, letter, name in members:
-                pattern = "".join([*parts[:at], "#", *parts[at + 1 :]])
-                runs[pattern].append(_Frame(int(parts[at]), letter, name, len(parts[at])))
+        values = {at: len({parts[at] for parts, _, _ in members}) for at in places}
+        changing = [at for at in places if values[at] > 1]
+        if not changing:
+            continue
+        at, own = changing[-1], defaultdict(list)
+        for parts, letter, name in members:
+            pattern = "".join([*parts[:at], "#", *parts[at + 1 :]])
+            own[pattern].append(_Frame(int(parts[at]), letter, name, len(parts[at])))
+        counter = max(changing, key=lambda at: values[at])
+        if counter != at and len(members) < 3 * len(own):  # As in 0001_f1r, 0002_f1v, 0003_f2r.
+            frames = (_Frame(int(p[counter]), "", name, len(p[counter])) for p, _, name in members)
+            own = defaultdict(list, {"#".join(members[0][0][::2]): list(frames)})
+        runs |= own
     return runs
 
 
