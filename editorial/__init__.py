@@ -1,12 +1,12 @@
 """editorial.toml: its keys, the pages that they name, its lock, and edits that keep comments."""
 
 from editorial.astray import check_settings
-from editorial.claims import TEXT, Claim, claims_of
+from editorial.claims import TEXT, Claim, claims_of, own_text_claim
 from editorial.documents import Direction, Document, Outdated, Page
 from editorial.draft import MODEL_LABEL, Draft
 from editorial.errors import EditorialError
 from editorial.finder import History, Rescan
-from editorial.folders import Instructions, instructions, resolve, unused_rows
+from editorial.folders import Instructions, instructions, resolve, resolve_delivery, unused_rows
 from editorial.guard import Guard
 from editorial.labels import LabelRun, labels_of
 from editorial.loading import load
@@ -46,10 +46,12 @@ __all__ = [
     "instructions",
     "labels_of",
     "load",
+    "own_text_claim",
     "pin_line",
     "quoted",
     "read_sheets",
     "resolve",
+    "resolve_delivery",
     "starter",
     "table_header",
     "unused_rows",

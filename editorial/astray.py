@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from editorial.errors import EditorialError
+from editorial.claims import kind_of, withheld_by_row
+from editorial.errors import EditorialError, refusal
+from editorial.findings import Findings
 from editorial.folders import instructions
 from editorial.items import match_items
 from editorial.loading import stray_handlists
 from editorial.lock import Lock
-from editorial.names import Names, folders_above
+from editorial.names import Names
 from editorial.pages import fold
 from editorial.settings import Editorial
 
@@ -51,7 +53,6 @@ def check_settings(
 def _check_handlist(
     editorial: Editorial, lock: Lock, documents: Collection[str], among_scans: Sequence[Path]
 ) -> None:
-    """Rows drop out of a spreadsheet easily, as when it is filtered, so only a row can release."""
     handlist, folder = editorial.handlist, editorial.source.path.parent
     for stray in stray_handlists(editorial, among_scans):
         raise EditorialError(
@@ -60,17 +61,36 @@ def _check_handlist(
             "handlist, write metadata = false under [site]."
         )
     held = [name for name in lock.withholding(by_handlist=True) if name in documents]
-    if not held or editorial.site.metadata is False:
+    if not held or editorial.site.metadata is False or (handlist and handlist.can_withhold):
         return
-    listed, said = match_items(handlist, Names(documents)), instructions(editorial, documents)
-    named = {*listed.settings, *listed.parts} if handlist and handlist.can_withhold else set()
-    for name in held:
-        if not (said[name].withholding or named.intersection([*folders_above(name), name])):
-            cause = f"there is no metadata.csv or metadata.xlsx in {folder}"
-            if handlist:
-                lacks = "row for it" if handlist.can_withhold else 'column headed "publish"'
-                cause = f"{handlist.path} now has no {lacks}"
-            raise EditorialError(
-                f'The handlist used to withhold pages of "{name}", but {cause}. Nothing was '
-                "changed. Restore that or, to release the pages, write yes under publish."
-            )
+    said = instructions(editorial, documents)
+    for name in (name for name in held if not said[name].withholding):
+        cause = f"there is no metadata.csv or metadata.xlsx in {folder}"
+        if handlist:
+            cause = f'{handlist.path} now has no column headed "publish"'
+        raise EditorialError(
+            f'The handlist used to withhold pages of "{name}", but {cause}. Nothing was '
+            "changed. Restore that or, to release the pages, write yes under publish."
+        )
+
+
+def check_releases(
+    editorial: Editorial, documents: Collection[str], changed: Sequence[Findings]
+) -> None:
+    """Rows drop out of a spreadsheet easily, as when it is filtered, so only a row can release."""
+    if not (editorial.handlist and any(found.released for found in changed)):
+        return
+    listed = set(map(withheld_by_row, match_items(editorial.handlist, Names(documents)).settings))
+    stories: dict[str, None] = {}
+    for found in changed:
+        parts = {number for part in found.document.parts for number in part.numbers}
+        for row, number in found.released:
+            label = row.labels[0]
+            if not (number in parts if kind_of(label) == "exclude" else label in listed):
+                stories[f'"{found.document.id}": `{label}`'] = None
+    if stories:
+        raise refusal(
+            f"{editorial.handlist.path} no longer has the rows that withheld these pages.",
+            list(stories),
+            "Restore the rows or, to release the pages, keep each row and write yes under publish.",
+        )

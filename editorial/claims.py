@@ -1,5 +1,6 @@
 """What an entry of editorial.toml or a transcript says about some pages, as the lock names it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -31,6 +32,28 @@ class Claim:
 
 def kind_of(label: str) -> str:
     return label.partition(" ")[0]
+
+
+def number_in(label: str) -> int:
+    """The position that a claim by number names; 0 for any other."""
+    word = label.split(" ")[1]
+    return int(word) if word.isdecimal() else 0
+
+
+def withheld_by_row(name: str) -> str:
+    """The label for the handlist's row of a document or a folder."""
+    return f"{PUBLISH_FALSE} for {name}{BY_HANDLIST}"
+
+
+def own_text_claim(file: str, digest: str, number: int) -> Claim:
+    """Of one scan's own text file. It has the content, since both may be renumbered together."""
+    return Claim(f"{TEXT} {fold(file)} ({digest[:8]})", (number,))
+
+
+def own_text_in(label: str) -> tuple[str, str] | None:
+    """The file and the content that `own_text_claim` was given."""
+    found = re.fullmatch(rf"{TEXT} (.+) \((\w{{8}})\)", label)
+    return (found[1], found[2]) if found else None
 
 
 def claims_of(

@@ -119,7 +119,7 @@ def assemble(
     said: defaultdict[tuple[str, bool], dict[int, Entry]] = defaultdict(dict)
     for entry in (entry for entry in entries if entry.kind != "order"):
         with source.at(entry.keys, entry.pages):
-            selection = matcher.select(entry.pages)
+            selection = matcher.select(entry.pages, withholds=entry.kind == "exclude")
             equals = said[entry.kind, selection.is_range]
             for number in selection.numbers:
                 rival = equals.setdefault(number, entry)

@@ -42,6 +42,9 @@ class Pictures(Protocol):
     def resemblance(self, one: str, other: str) -> float:
         """Of two likenesses: 1 for the same pixels, and 0 for different pictures."""
 
+    def lookalikes(self, wanted: Sequence[str], among: Sequence[str]) -> Mapping[str, int]:
+        """For each likeness that resembles one `among` the others, the place of that one."""
+
     def history(self, number: int) -> History: ...
 
     def unsuited(self, rescans: Sequence[Rescan]) -> Sequence[Rescan]:
@@ -65,10 +68,20 @@ class Finder:
             for number in self.unchanged(row)
         }
         """The likeness of each page whose file is one that the lock knows."""
+        self._recorded_as = {
+            number: (row.scan, row.page)
+            for row in rows
+            if row.state != "gone"
+            for number in self.unchanged(row)
+        }
 
     def unchanged(self, row: Row) -> list[int]:
         """The pages that are the row's, in a file with the same bytes."""
         return self._by_content.get((row.digest, row.page), [])
+
+    def is_anothers(self, row: Row, number: int) -> bool:
+        """The lock knows this very page as another picture, however alike the two may be."""
+        return self._recorded_as.get(number, (row.scan, row.page)) != (row.scan, row.page)
 
     def namesake(self, row: Row) -> int | None:
         """The page of the row's name or, as when a TIFF replaces a JPEG, of its stem."""
@@ -98,6 +111,8 @@ class Finder:
         return [] if withheld and any(self._likenesses[n] not in withheld for n in found) else found
 
     def _score(self, row: Row, number: int) -> float:
+        if self.is_anothers(row, number):
+            return 0
         return self._pictures.resemblance(row.likeness, self._likenesses[number])
 
     @cached_property

@@ -35,6 +35,10 @@ class Findings:
     """Rows that cannot be checked now, and stay as they are."""
     missing: list[Row] = field(default_factory=list)
     """Withheld pictures that are no longer under their claim, and may have gone anywhere."""
+    superseded: list[Row] = field(default_factory=list)
+    """Withheld pictures that were recognised in another file, so their own has gone somewhere."""
+    released: list[tuple[Row, int]] = field(default_factory=list)
+    """What the handlist used to withhold, and the page that would now be published."""
     slips: list[Slip] = field(default_factory=list)
     rescans: list[Rescan] = field(default_factory=list)
     outdated: list[Rescan] = field(default_factory=list)

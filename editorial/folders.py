@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
-from editorial.claims import BY_HANDLIST, PUBLISH_FALSE
+from editorial.claims import PUBLISH_FALSE, withheld_by_row
 from editorial.documents import Document, assemble
-from editorial.errors import Mistake
+from editorial.errors import EditorialError, Mistake
 from editorial.handlist import Item
 from editorial.items import match_items, with_parts
 from editorial.names import Names, folders_above
@@ -27,7 +28,7 @@ class Instructions:
     """Its own, and those passed down to it."""
     entries: Sequence[Entry]
     withholding: Sequence[str]
-    """A claim's label for each of the two files that withholds it."""
+    """A claim's label for editorial.toml, and for each row of the handlist, that withholds it."""
     parts: Sequence[Item]
 
     def applied(self, editorial: Editorial, name: str, scans: Sequence[Scan]) -> Document:
@@ -45,6 +46,31 @@ def resolve(editorial: Editorial, documents: Mapping[str, Sequence[Scan]]) -> di
         name: own.applied(editorial, name, documents[name])
         for name, own in instructions(editorial, documents).items()
     }
+
+
+def resolve_delivery(
+    editorial: Editorial, documents: Mapping[str, Sequence[Scan]]
+) -> dict[str, Document]:
+    """For scans that may be only a part of the archive, or lack a frame. Never publish these.
+
+    Other documents' tables are passed over, and so are the entries of one that they do not fit.
+    """
+    names, tables, found = Names(documents), [], {}
+    for table in editorial.tables:
+        with suppress(Mistake):
+            names.find(table.name)
+            tables.append(table)
+    for name, own in instructions(
+        replace(editorial, tables=tuple(tables), handlist=None), documents
+    ).items():
+        try:
+            found[name] = own.applied(editorial, name, documents[name])
+        except EditorialError:
+            bare = replace(own, entries=()).applied(editorial, name, documents[name])
+            found[name] = replace(
+                bare, exclude=[e.pages for e in own.entries if e.kind == "exclude"]
+            )
+    return found
 
 
 def instructions(editorial: Editorial, documents: Collection[str]) -> dict[str, Instructions]:
@@ -72,14 +98,9 @@ def instructions(editorial: Editorial, documents: Collection[str]) -> dict[str, 
                 _check_namesake(
                     editorial, spellings.get(guards[-1], ""), settings[guards[-1]], document_id
                 )
-        withholding = [
-            label
-            for label, said in (
-                (PUBLISH_FALSE, typed),
-                (PUBLISH_FALSE + BY_HANDLIST, listed.settings),
-            )
-            if not all(said[guard].get("publish", True) for guard in guards)
-        ]
+        withholding = [withheld_by_row(g) for g in guards if "publish" in listed.settings[g]]
+        if not all(typed[guard].get("publish", True) for guard in guards):
+            withholding.append(PUBLISH_FALSE)
         titles = (
             settings[f].get("title") or f.rpartition("/")[2] for f in folders_above(document_id)
         )
@@ -90,12 +111,6 @@ def instructions(editorial: Editorial, documents: Collection[str]) -> dict[str, 
         parts = listed.parts.get(document_id, ())
         found[document_id] = Instructions(own, entries.get(document_id, ()), withholding, parts)
     return found
-
-
-def withheld_folders(editorial: Editorial, documents: Collection[str]) -> list[str]:
-    names = Names(documents)
-    both = _gather(editorial, names)[0], match_items(editorial.handlist, names).settings
-    return [name for said in both for name, own in said.items() if not own.get("publish", True)]
 
 
 def unused_rows(editorial: Editorial, documents: Collection[str]) -> list[str]:

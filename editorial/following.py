@@ -2,7 +2,16 @@
 
 from collections.abc import Sequence
 
-from editorial.claims import PINNING, TEXT, WITHHOLDING, Claim, kind_of
+from editorial.claims import (
+    BY_HANDLIST,
+    PINNING,
+    TEXT,
+    WITHHOLDING,
+    Claim,
+    kind_of,
+    number_in,
+    own_text_in,
+)
 from editorial.documents import Document
 from editorial.finder import Finder, Pictures, Rescan
 from editorial.findings import Findings, Slip
@@ -33,9 +42,7 @@ class _Follower:
         self._more_texts = more_texts
         self._count_is_open = any(scan.count_is_open for scan, _ in self._places)
         self._finder = Finder(document, rows, pictures)
-        self._accounted_for = {
-            number for row in rows if row.state != "gone" for number in self._finder.unchanged(row)
-        }
+        self._edited = _edited_texts(rows, texts)
         self._excluded = {page.number for page in document.pages if page.excluded}
         self._unrecorded: set[tuple[int, str]] = set()
         self.findings = Findings(document, pictures, self._finder.recorded)
@@ -53,17 +60,18 @@ class _Follower:
         """A row of format 1 speaks for every claim that reaches its page by position."""
         if kind_of(label := row.labels[0] if row.labels else "") != BY_NUMBER:
             return row.labels
-        number = int(label.partition(" ")[2])
+        number = number_in(label)
         own = (c.label for c in self._document.claims if c.by_number and number in c.numbers)
         return [*own, f"{TEXT} {number}"]
 
     def _check(self, row: Row) -> None:
         """`row` has one label."""
-        claim = self._claims.get(row.labels[0])
-        if claim is None or not claim.numbers:
-            is_text = kind_of(row.labels[0]) == TEXT
-            if self._count_is_open or (is_text and self._more_texts):
-                self.findings.kept.append(row)
+        label = row.labels[0]
+        claim = self._claims.get(label) or self._edited.get(label)
+        if not claim and self._count_is_open and number_in(label) > len(self._places):
+            claim = Claim(label, ())
+        if not claim or not (claim.numbers or claim.kind in WITHHOLDING):
+            self._unclaimed(row)
             return
         namesake = self._finder.namesake(row)
         place = claim.numbers[0] if len(claim.numbers) == 1 else namesake
@@ -81,27 +89,42 @@ class _Follower:
         else:
             self._replaced(row, claim, place, namesake, has_twin=bool(found))
 
+    def _unclaimed(self, row: Row) -> None:
+        kind = kind_of(row.labels[0])
+        if self._count_is_open or (kind == TEXT and self._more_texts):
+            self.findings.kept.append(row)
+        if kind in WITHHOLDING and row.labels[0].endswith(BY_HANDLIST) and self._document.publish:
+            numbers = self._finder.find(row, None, None) or [self._finder.namesake(row) or 0]
+            if numbers[0] and self._excluded.isdisjoint(numbers):
+                self.findings.released.append((row, numbers[0]))
+
     def _found(self, row: Row, claim: Claim, number: int) -> None:
         is_rescan = row.state == "rescanned" or number not in self._finder.unchanged(row)
         if is_rescan and claim.kind in PINNING:
             self._rescanned(row, number)
+        elif is_rescan and claim.kind in WITHHOLDING:
+            self.findings.superseded.append(row)
 
     def _replaced(
         self, row: Row, claim: Claim, place: int | None, namesake: int | None, *, has_twin: bool
     ) -> None:
         """The picture is nowhere in the document."""
         scan = self._places[place - 1][0] if place else None
-        if scan.failed and place == namesake if scan else self._count_is_open:
+        first = self._finder.namesake(row._replace(page=1))
+        if first and (own := self._places[first - 1][0]).failed and place in (None, namesake):
             self._wait(row, place)
             # A withheld scan that gave way to a broken file may have gone anywhere.
-            if claim.kind in WITHHOLDING and scan and scan.digest:
+            if claim.kind in WITHHOLDING and own.digest:
                 self.findings.missing.append(row._replace(state="gone"))
+            return
+        if not scan and self._count_is_open and claim.kind not in WITHHOLDING:
+            self._wait(row, place)
             return
         is_rescan = (
             place is not None
             and place == namesake
             and self._pictures.history(place) != "moved"
-            and place not in self._accounted_for
+            and not self._finder.is_anothers(row, place)
         )
         is_alone = len(claim.numbers) == 1 and claim.kind != "publish"
         if is_alone and scan and not (is_rescan and scan.pages == row.pages):
@@ -133,3 +156,16 @@ class _Follower:
     def _name(self, number: int) -> str:
         scan, index = self._places[number - 1]
         return scan.page_name(index)
+
+
+def _edited_texts(rows: Sequence[Row], texts: Sequence[Claim]) -> dict[str, Claim]:
+    """By its former label, each scan's own text that has changed, but has not been renumbered."""
+    now = {own: claim for claim in texts if (own := own_text_in(claim.label))}
+    before = {own: label for row in rows for label in row.labels if (own := own_text_in(label))}
+    known = {content for _, content in now} & {content for _, content in before}
+    edited = {file: claim for (file, content), claim in now.items() if content not in known}
+    return {
+        label: edited[file]
+        for (file, content), label in before.items()
+        if file in edited and content not in known
+    }

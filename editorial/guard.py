@@ -1,8 +1,10 @@
 """Holds each entry of editorial.toml, and each marker, to the picture that it was written for."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar, cast
 
+from editorial.astray import check_releases
 from editorial.claims import Claim
 from editorial.documents import Document
 from editorial.errors import refusal
@@ -28,13 +30,8 @@ class Guard(Generic[Pictured]):
     ) -> None:
         """`documents` are all that there are, and `hashes` those of the changed ones' scans."""
         self._editorial, self._lock, self._documents = editorial, lock, documents
-        new = {each: name for name in hashes.keys() - lock.sections.keys() for each in hashes[name]}
-        self._former_names = {
-            new[row.digest]: name
-            for name in self._vanished()
-            for row in lock.rows(name)
-            if row.digest in new
-        }
+        new = {name: hashes[name] for name in hashes.keys() - lock.sections.keys()}
+        self._former_names = _former_names(lock, self._vanished(), new)
         self._findings: list[Findings] = []
         self._missing: dict[str, list[Row]] = {}
 
@@ -60,9 +57,9 @@ class Guard(Generic[Pictured]):
                 [slip.story for slip in sorted(slips, key=lambda slip: not slip.withholds)],
                 f"Correct their names or numbers. If they are right as they stand, run {ACCEPT}.",
             )
-        self._missing = check_missing(
-            self._editorial, self._lock, self._documents, self._findings, accept=accept
-        )
+        if not accept:
+            check_releases(self._editorial, self._documents, self._findings)
+        self._missing = check_missing(self._lock, self._documents, self._findings, accept=accept)
 
     def unknown(self) -> Iterator[tuple[Pictured, int]]:
         """The pages whose likeness `sections` will ask for."""
@@ -85,3 +82,19 @@ class Guard(Generic[Pictured]):
 
     def _vanished(self) -> list[str]:
         return [name for name in self._lock.sections if name not in self._documents]
+
+
+def _former_names(
+    lock: Lock, vanished: Sequence[str], new: Mapping[str, Collection[str]]
+) -> dict[str, str]:
+    """By the most scans in common. One that is on several reels, like a target, says nothing."""
+    owners: dict[str, str | None] = {}
+    for name, digests in new.items() if vanished else ():
+        owners |= {digest: None if digest in owners else name for digest in digests}
+    shared = Counter(
+        (owner, former)
+        for former in sorted(vanished)
+        for row in lock.rows(former)
+        if (owner := owners.get(row.digest))
+    )
+    return {owner: former for (owner, former), _ in reversed(shared.most_common())}

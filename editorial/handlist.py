@@ -60,6 +60,11 @@ def read_handlist(
     further = {_heading(name): name for name in fields if _heading(name) not in columns}
     for sheet, rows in sheets.items():
         if (top := header_row(rows)) is None:
+            if sheet and _says_no(rows):
+                raise EditorialError(
+                    f'{path}, sheet "{sheet}": it says no under publish, but has no column headed '
+                    '"document", so it would withhold nothing. Give the ids that heading.'
+                )
             continue
         header = list(map(_heading, rows[top]))
         seen.update(header)
@@ -114,6 +119,11 @@ def _item(
         {name: cells[heading] for heading, name in further.items() if cells.get(heading)},
         withholds=answer in _NO,
     )
+
+
+def _says_no(rows: Sequence[Sequence[str]]) -> bool:
+    columns = {at for row in rows for at, cell in enumerate(row) if _heading(cell) == "publish"}
+    return any(fold(row[at].strip()) in _NO for row in rows for at in columns if at < len(row))
 
 
 def _heading(cell: str) -> str:

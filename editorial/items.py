@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from editorial.claims import BY_HANDLIST, claims_of
@@ -76,7 +77,7 @@ def with_parts(document: Document, handlist: Handlist, items: Sequence[Item]) ->
     parts, claims, withheld = [], list(document.claims), set()
     for item in items:
         with handlist.at(item.place):
-            selections = _selections(document, item.pages)
+            selections = _selections(document, item)
         numbers = sorted({number for each in selections.values() for number in each.numbers})
         for typed, each in selections.items():
             kind = "exclude" if item.withholds else "part"
@@ -93,14 +94,15 @@ def with_parts(document: Document, handlist: Handlist, items: Sequence[Item]) ->
     return replace(document, pages=tuple(pages), claims=tuple(claims), parts=tuple(parts))
 
 
-def _selections(document: Document, pages: str) -> dict[str, Selection]:
+def _selections(document: Document, item: Item) -> dict[str, Selection]:
     """A cell may list several pages or ranges, unless it is one scan's name."""
+    pages, select = item.pages, partial(document.matcher.select, withholds=item.withholds)
     with suppress(Mistake):
-        return {pages: document.matcher.select(pages)}
+        return {pages: select(pages)}
     if re.fullmatch(r"\d+[-/. ](?:[^\W\d]{3,}\.?|\d+[-/.]\d+)|[^\W\d]{3}-\d+", pages):
         raise Mistake(
             f'"{pages}" under pages looks like a range that the spreadsheet took for a date. '
             "Format the column as text, and type the pages again."
         )
     listed = filter(None, map(str.strip, re.split(r"[,;\n]", pages)))
-    return {typed: document.matcher.select(typed) for typed in listed}
+    return {typed: select(typed) for typed in listed}

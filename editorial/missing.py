@@ -3,18 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from editorial.claims import PUBLISH_FALSE
+from editorial.claims import WITHHOLDING, kind_of
 from editorial.errors import refusal
 from editorial.findings import Findings
-from editorial.folders import withheld_folders
 from editorial.lock import ACCEPT, Lock, Row
-from editorial.settings import Editorial
 
 _SOURCES_SHOWN = 3
 
 
 def check_missing(
-    editorial: Editorial,
     lock: Lock,
     documents: Collection[str],
     changed: Sequence[Findings],
@@ -28,27 +25,30 @@ def check_missing(
     """
     missing = [(found.document.id, row) for found in changed for row in found.missing]
     checked = {found.document.id for found in changed}
-    missing += _unchecked(editorial, lock, documents, checked)
-    if not missing:
+    missing += _unchecked(lock, documents, checked)
+    superseded = [(found.document.id, row) for found in changed for row in found.superseded]
+    if not (missing or superseded):
         return {}
     arrivals = {source: look for found in changed for source, look in found.arrivals().items()}
     by_content = {content: source for source, (content, _) in arrivals.items()}
+    # One of these has only moved to where another claim withholds it.
     withheld = {content for found in changed for content in found.withheld_contents()}
-
-    def lookalikes(row: Row) -> Iterator[str]:
-        for source, (_, likeness) in arrivals.items():
-            if changed[0].pictures.resemblance(likeness, row.likeness):
-                yield source
+    lost = [(name, row) for name, row in missing if (row.digest, row.page) not in withheld]
+    lost += ((name, row) for name, row in superseded if (row.digest, row.page) in by_content)
+    sources, alike = list(arrivals), {}
+    if lost and arrivals:
+        likenesses = [row.likeness for _, row in lost], [look for _, look in arrivals.values()]
+        alike = {
+            own: sources[at] for own, at in changed[0].pictures.lookalikes(*likenesses).items()
+        }
 
     wanted, certain, doubtful = defaultdict(list), [], []
-    for name, row in missing:
+    for name, row in lost:
         story = f'"{name}": `{row.labels[0]}` withheld {row}, which'
-        if twin := by_content.get((row.digest, row.page)) or next(lookalikes(row), None):
+        if twin := by_content.get((row.digest, row.page)) or alike.get(row.likeness):
             certain.append(f"{story} is now {twin}")
-        elif (row.digest, row.page) in withheld:
-            continue  # It has moved to where another claim withholds it.
         elif arrivals and row.state != "gone":
-            doubtful.append(f"{story} is gone or changed, and might now be {_some(arrivals)}")
+            doubtful.append(f"{story} is gone or changed, and might now be {_some(sources)}")
         else:
             wanted[name].append(row._replace(state="gone"))
     if (certain or doubtful) and not accept:
@@ -61,21 +61,19 @@ def check_missing(
 
 
 def _unchecked(
-    editorial: Editorial, lock: Lock, documents: Collection[str], checked: Collection[str]
+    lock: Lock, documents: Collection[str], checked: Collection[str]
 ) -> Iterator[tuple[str, Row]]:
-    """What went missing earlier, and the documents that have left a withheld folder."""
-    folders = withheld_folders(editorial, documents) if lock.sections.keys() - documents else ()
+    """What went missing earlier, and what was withheld of the documents that are gone."""
     for name, text in lock.sections.items():
         if name not in documents:
-            if any(name.startswith(f"{folder}/") or name == folder for folder in folders):
-                for row in lock.rows(name):
-                    labels = [label for label in row.labels if label.startswith(PUBLISH_FALSE)]
-                    yield from ((name, row._replace(labels=(label,))) for label in labels[:1])
+            for row in lock.rows(name):
+                labels = [label for label in row.labels if kind_of(label) in WITHHOLDING]
+                yield from ((name, row._replace(labels=(label,))) for label in labels[:1])
         elif name not in checked and '"gone"' in text:
             yield from ((name, row) for row in lock.rows(name) if row.state == "gone")
 
 
-def _some(sources: Collection[str]) -> str:
-    shown = [source for source, _ in zip(sources, range(_SOURCES_SHOWN), strict=False)]
+def _some(sources: Sequence[str]) -> str:
+    shown = sources[:_SOURCES_SHOWN]
     more = len(sources) - len(shown)
     return ", ".join(shown) + (f" or one of {more:,} more new pages" if more else "")

@@ -72,7 +72,7 @@ class Matcher:
             return Match(found.numbers[0], found.by_number)
         return None
 
-    def select(self, text: str) -> Selection:
+    def select(self, text: str, *, withholds: bool = False) -> Selection:
         """A page, a whole file or a range. Pages that a failed scan may hold are left out."""
         single, span = self._single(text), self._range(text)
         if single and span and self._exists(span.numbers[-1]):
@@ -92,6 +92,11 @@ class Matcher:
                 f'"{text}" reaches outside "{self.document}". Its pages are 1 to {count}.'
             )
         if numbers[-1] > count:
+            if withholds and (unread := [s for s, _ in self.places[:-1] if s.count_is_open]):
+                raise Mistake(
+                    f'"{text}" could be any page after {unread[0].name}, whose pages cannot be '
+                    "counted. Mend that file, or name the pages by their files."
+                )
             step = numbers.step if isinstance(numbers, range) else 1
             numbers = range(numbers[0], count + 1, step)
         return Selection(numbers, found.by_number, found.is_range)

@@ -47,9 +47,9 @@ def _csv(path: Path) -> list[list[str]]:
     if path.suffix.lower() != ".csv":
         raise _not_a_workbook(path)
     text = Source.read(path).toml
-    # Only the header can be trusted to hold the separator and no other punctuation.
-    header = re.search(r'(?im)^(.*[,;\t])?[\s"]*document[\s"]*([,;\t].*)?$', text)
-    separator = max(",;\t", key=header[0].count) if header else ","
+    # Any other cell may hold commas or semicolons of its own.
+    header = re.search(r'(?im)(?:^|([,;\t]))[ "\xa0]*document[ "\xa0:?*]*(?:([,;\t])|\r?$)', text)
+    separator = (header[2] or header[1] or ",") if header else ","
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
     )

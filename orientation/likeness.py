@@ -1,4 +1,4 @@
-"""Whether two scans show the same picture. Comparing needs the standard library only.
+"""Whether two scans show the same picture. Comparing two needs the standard library only.
 
 A likeness is a hash of a page's exact pixels, a dot, and one bit for each cell of a 32 × 32 grid:
 whether the cell is darker than its surroundings. That is far too coarse to read, so it can be
@@ -9,16 +9,18 @@ from __future__ import annotations
 
 import base64
 import math
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import xxhash
 
 if TYPE_CHECKING:
-    from orientation.views import Grey
+    from orientation.views import Floats, Grey
 
 _SIDE = 32
 _CELLS = _SIDE**2
+_AT_ONCE = 1000
 
 # These bars were set on `fit` pages that were saved again smaller and darker, or scanned again
 # with a shift, a tilt and another exposure. `python -m benchmarks.likeness` tries them on others.
@@ -57,6 +59,31 @@ def resemblance(one: str, other: str) -> float:
     return min(best, 0.999) if best >= _SAME_PICTURE else 0
 
 
+def lookalikes(wanted: Sequence[str], among: Sequence[str]) -> dict[str, int]:
+    """`resemblance` in bulk: for each likeness that has one, the place of a picture like it.
+
+    A featureless page resembles none here, since every archive is full of them.
+    """
+    import numpy as np
+
+    def normalised(grids: Iterable[int]) -> Floats:
+        packed = np.frombuffer(b"".join(grid.to_bytes(_CELLS // 8) for grid in grids), np.uint8)
+        cells = np.unpackbits(packed).reshape(-1, _CELLS).astype(np.float32)
+        cells -= cells.mean(axis=1, keepdims=True)
+        cells /= np.linalg.norm(cells, axis=1, keepdims=True).clip(1e-6)
+        return cells
+
+    found: dict[str, int] = {}
+    for first in range(0, len(wanted), _AT_ONCE):
+        own = wanted[first : first + _AT_ONCE]
+        turned = normalised(grid for likeness in own for grid in _turns(likeness))
+        for start in range(0, len(among), _AT_ONCE):
+            scores = turned @ normalised(map(_grid, among[start : start + _AT_ONCE])).T
+            for row in np.flatnonzero(scores.max(axis=1) >= _SAME_PICTURE).tolist():
+                found.setdefault(own[row // 4], start + int(scores[row].argmax()))
+    return found
+
+
 def is_unmoved(old: str, new: str) -> bool:
     """Whether the leaf has the same place and tilt in its frame, however the frame is turned."""
     return resemblance(old, new) >= _UNMOVED
@@ -66,7 +93,7 @@ def lies_alike(old: str, new: str) -> bool:
     """Whether `new` shows the leaf of `old` the same way up, perhaps shifted a little."""
     if not (old and new):
         return False
-    if _grid(old) == _grid(new) != 0:
+    if old == new or _grid(old) == _grid(new) != 0:
         return True
     same_way, *others = (_best_fit(_grid(old), turned) for turned in _turns(new))
     return same_way >= max(_SAME_LEAF, max(others) + _LEAD_OVER_OTHER_TURNS)

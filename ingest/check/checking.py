@@ -36,7 +36,7 @@ class Verdict:
 
 def check_delivery(run: Run) -> Verdict:
     archive = discover(run)
-    documents = editorial.resolve(run.settings, archive)
+    documents = editorial.resolve_delivery(run.settings, archive)
     pages = {name: _pages(run, document) for name, document in documents.items()}
     by_source = {page.source: page for own in pages.values() for page in own}
 

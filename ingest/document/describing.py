@@ -69,6 +69,11 @@ def with_slugs(
     recorded = {name: slugs for name in documents if (slugs := run.lock.slugs(name))}
     if not (chosen or recorded):
         return documents
+    by_slug = {slug: name for name, slug in chosen.items()}
+    for gone in sorted(run.lock.sections.keys() - documents):  # It may be renamed, with its table.
+        slugs = [*run.lock.slugs(gone), document_slug(gone)]
+        for name in {by_slug[slug] for slug in slugs if slug in by_slug}:
+            recorded[name] = recorded.get(name, []) + slugs
     owners = {document_slug(name): name for name in documents}
     for name, slug in chosen.items():
         if owners.setdefault(slug, name) != name:

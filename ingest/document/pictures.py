@@ -9,7 +9,7 @@ from ingest.files import digest, fingerprint, write_atomically
 from ingest.run import Run
 from ingest.workers.job import Job
 from ingest.workers.page_task import PageJobs, View
-from orientation.likeness import resemblance
+from orientation.likeness import lookalikes, resemblance
 from site_build.history import Shown
 
 
@@ -20,6 +20,7 @@ class Pictures:
     jobs: PageJobs
     before: Shown
     resemblance = staticmethod(resemblance)
+    lookalikes = staticmethod(lookalikes)
 
     def key(self, number: int) -> str:
         return content_key(*scan_of(self.document, number))

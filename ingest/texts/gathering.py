@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from editorial import TEXT, Claim, Document, claims_of
+from editorial import TEXT, Claim, Document, claims_of, own_text_claim
 from ingest.decode.formats import SCAN_SUFFIXES
 from ingest.files import file_digest, fingerprint
 from ingest.report.model import Failure, Note
@@ -84,8 +84,7 @@ def _placed(
         run.store.put("transcript", file.path, known)
     placement = place(known[1], document, numbers, wanted)
     if whole and any(placement.texts.values()):
-        # With its content, since the texts may be renumbered together with the scans.
-        return placement, list(claims_of(TEXT, f"{path.name} ({content[:8]})", numbers, False))
+        return placement, [own_text_claim(path.name, content, numbers[0])]
     return placement, list(_marked(document, placement))
 
 

@@ -44,6 +44,8 @@ def write_workbook(folder, rows, styles=None, merge=None):
         CLEAN,
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
+        "document;title;date;shelfmark;Donor (a, b, c, d, e, f)\n"
+        "brief;Brief, with café;1871;007\nledger;Dues;c. 1790",
         "document;title;date;shelfmark\nbrief;Brief, with café;1871;007\nledger;Dues;c. 1790;\n",
         "sep=;\nDOCUMENT;Title ;Date;Shelfmark\n"
         "Brief;Brief, with café;1871;007\nledger.pdf;Dues;c. 1790",
@@ -88,6 +90,11 @@ def test_one_no_merged_over_several_rows_withholds_them_all(tmp_path):
     assert [name for name, each in resolved(tmp_path, "").items() if each.publish] == [
         "box-2/letters"
     ]
+
+
+def test_a_sheet_that_says_no_is_never_passed_over(tmp_path):
+    write_workbook(tmp_path, [["Document ID", "publish"], ["brief", "no"]])
+    assert 'sheet "List": it says no under publish' in refusal(tmp_path, "")
 
 
 def test_editorial_toml_wins_but_either_can_withhold(tmp_path):

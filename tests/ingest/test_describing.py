@@ -51,7 +51,8 @@ def test_only_what_the_handlist_publishes_reaches_the_site(listed):
         ("metadata.csv.txt", None, "metadata.csv.txt would be ignored"),
         ("raw/metadata.csv", None, "raw.metadata.csv would be ignored"),
         ("metadata.csv", "", 'no column headed "document"'),
-        ("metadata.csv", HEADER + "reel,2,,no,", 'pages of "sealed", but .* has no row for it'),
+        ("metadata.csv", HEADER + "reel,2,,no,", '"sealed": `publish = false for sealed'),
+        ("metadata.csv", HEADER + "reel,,A,,\nsealed,,,no,", '"reel": `exclude 2'),
         ("metadata.csv", "document,title\nreel,A\nsealed,B", 'no column headed "publish"'),
     ],
 )
@@ -75,8 +76,33 @@ def test_the_lock_guards_what_the_handlist_withholds_until_a_row_releases_it(lis
     (listed / "raw/sealed/1.jpg").rename(listed / "raw/reel/0009.jpg")
     with pytest.raises(EditorialError, match=r"which is now reel/0009\.jpg"):
         ingest.build(listed)
-    (listed / "metadata.csv").write_text(HEADER + "reel,,,,\nsealed,,,yes,")
+    (listed / "metadata.csv").write_text(HEADER + "reel,2,,yes,\nsealed,,,yes,")
     assert len(ingest.build(listed).pages) == 5
+
+
+@pytest.mark.parametrize(("withholding", "other"), [("box", "box/file"), ("box/file", "box")])
+def test_the_row_of_a_folder_and_that_of_its_document_do_not_stand_in_for_each_other(
+    tmp_path, withholding, other
+):
+    reel(tmp_path, turns=[0])
+    save(tmp_path, "box/file/1.jpg", secret())
+    (tmp_path / "metadata.csv").write_text(f"{HEADER}{other},,A,,\n{withholding},,,no,")
+    ingest.build(tmp_path)
+    (tmp_path / "metadata.csv").write_text(f"{HEADER}{other},,A,,")
+    with pytest.raises(EditorialError, match="no longer has the rows"):
+        ingest.build(tmp_path)
+    assert not leaks(tmp_path)
+
+
+def test_a_renamed_document_keeps_its_former_addresses(tmp_path):
+    save(tmp_path, "a/1.jpg", blank((60, 80)))
+    for slug in ("first", "second"):
+        configure(tmp_path, f'documents.a.slug = "{slug}"')
+        ingest.build(tmp_path)
+    (tmp_path / "raw/a").rename(tmp_path / "raw/b")
+    configure(tmp_path, 'documents.b.slug = "second"')
+    for _ in range(2):
+        assert documents(tmp_path)["b"]["former_slugs"] == ["a", "b", "first"]
 
 
 def test_labels_count_excluded_pages_and_both_halves_of_a_spread(tmp_path):

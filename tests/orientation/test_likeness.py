@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from orientation.likeness import is_unmoved, lies_alike, likeness_of, resemblance
+from orientation.likeness import is_unmoved, lies_alike, likeness_of, lookalikes, resemblance
 from tests.ingest.archives import blank, page
 from tests.ingest.secrets import rescanned
 
@@ -40,3 +40,9 @@ def test_a_rescan_lies_alike_only_the_same_way_up(turn):
 def test_any_shape_has_a_likeness_of_the_same_length(rows, columns, seed):
     grey = np.random.default_rng(seed).integers(0, 256, (rows, columns), np.uint8)
     assert len(likeness_of(grey)) == 189
+
+
+def test_lookalikes_are_those_that_resemble():
+    wanted = [of(page(seed)) for seed in range(3)]
+    among = [of(page(9))] * 1500 + ["", of(saved_again(page(1)).rotate(90, expand=True))]
+    assert lookalikes([*wanted, ""], among) == {wanted[1]: 1501}

@@ -95,6 +95,13 @@ def test_the_line_to_exclude_keeps_what_is_excluded_already(delivery):
     assert tomllib.loads(remedy)["documents"]["reel"]["exclude"] == ["0012.jpg", "0005.jpg"]
 
 
+def test_a_delivery_may_be_only_a_part_of_what_editorial_toml_describes(delivery):
+    configure(delivery, 'documents.earlier.publish = false\ndocuments.reel.exclude = ["0003.jpg"]')
+    found = findings(delivery)
+    assert found.keys() == FAULTS
+    assert '["0003.jpg", "0005.jpg"]' in found["retake", "reel/0006.jpg"]["remedy"]
+
+
 def test_the_list_for_the_bureau_holds_no_formula_and_replaces_no_other_file(delivery):
     (delivery / "raw/sealed").rename(delivery / "raw/z")
     (delivery / "raw/z/=1+1.jpg").rename(delivery / "raw/=1+1.jpg")
