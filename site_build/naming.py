@@ -18,7 +18,7 @@ class Name:
     half: str
     """The word for its side, where nothing else tells it from the other half."""
     short: str
-    """For a viewer that shows only the number or the label."""
+    """Its label or its number alone. Among labels, a number stands in brackets."""
 
     def __str__(self) -> str:
         return f"{self.whole}, {self.half}" if self.half else self.whole
@@ -40,5 +40,5 @@ def page_names(pages: Sequence[Page], words: Mapping[str, str]) -> list[Name]:
         has_own_label = page.label and sharing[page.number, page.label] == 1
         half = words[page.half] if page.half and not has_own_label else ""
         short = page.label or (f"[{page.number}]" if has_labels else str(page.number))
-        names.append(Name(whole, half, f"{short}, {half}" if half else short))
+        names.append(Name(whole, half, short))
     return names

@@ -119,7 +119,7 @@ class Writer:
             {
                 "id": url,
                 "type": "Canvas",
-                "label": _label(name.short),
+                "label": _label(f"{name.short}, {name.half}" if name.half else name.short),
                 "width": full.width,
                 "height": full.height,
                 "thumbnail": [self._image(page.images["thumb"])],

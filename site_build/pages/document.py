@@ -45,10 +45,7 @@ class DocumentPages:
 
     def _contact_sheets(self) -> Iterator[Shown]:
         document, leaves = self._document, self._leaves
-        spans = [
-            {"path": path, "first": leaves[own[0]]["number"], "last": leaves[own[-1]]["number"]}
-            for path, own in self._sheets.items()
-        ]
+        spans = [{"path": path, "name": self._span(own)} for path, own in self._sheets.items()]
         shared = {
             "document": self._described,
             "count": document.count,
@@ -61,6 +58,9 @@ class DocumentPages:
                 yield path, "sheet.html", sheet
             else:
                 yield path, "document.html", sheet | self._opening()
+
+    def _span(self, places: range) -> str:
+        return "–".join(dict.fromkeys(self._names[places[end]].short for end in (0, -1)))
 
     def _opening(self) -> Context:
         document = self._document

@@ -71,7 +71,11 @@ def engine(request, playwright):
         pytest.skip("no Firefox on PATH")
     if tuple(map(int, version("playwright").split(".")[:2])) >= (1, 65):
         pytest.skip("this Playwright cannot drive a stock Firefox: install 'playwright<1.65'")
-    firefox = playwright.firefox.launch(channel="moz-firefox", executable_path=executable)
+    # Playwright loses track of a page that Back takes out of Firefox's memory.
+    preferences = {"browser.sessionhistory.max_total_viewers": 0}
+    firefox = playwright.firefox.launch(
+        channel="moz-firefox", executable_path=executable, firefox_user_prefs=preferences
+    )
     yield firefox
     firefox.close()
 

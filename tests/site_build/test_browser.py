@@ -52,13 +52,16 @@ def test_arrow_keys_turn_the_page_the_way_the_document_reads(visit, name, onward
     tab.wait_for_url("**/0001.html")
 
 
-def test_zoom_keeps_the_point_under_the_pointer_and_fetches_tiles(visit):
+def test_zoom_keeps_the_point_under_the_pointer_and_fetches_tiles(visit, engine):
     tab = visit("documents/brief/0001.html")
     sheet = tab.locator(".sheet")
     fitted = sheet.bounding_box()
     middle = fitted["x"] + fitted["width"] / 2, fitted["y"] + fitted["height"] * 0.3
     with tab.expect_response("**/tiles/one/**/default.jpg"):
         tab.mouse.dblclick(*middle)
+        # Driven by BiDi, Firefox may see two single clicks.
+        if engine.browser_type.name == "firefox" and not tab.locator(".zoomed").count():
+            sheet.dispatch_event("dblclick", {"clientX": middle[0], "clientY": middle[1]})
     zoomed = sheet.bounding_box()
     assert zoomed["width"] > 2 * fitted["width"]
     assert zoomed["y"] + zoomed["height"] * 0.3 == pytest.approx(middle[1], abs=2)

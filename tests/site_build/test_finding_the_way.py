@@ -53,7 +53,7 @@ def test_the_title_leads_back_to_the_page_on_its_contact_sheet(visit):
     tab.click("h1 a")
     expect(tab.get_by_role("link", name="Page 88v")).to_be_in_viewport()
     expect(tab.locator(".leaves li")).to_have_count(100)
-    tab.get_by_role("link", name="201–230").last.click()
+    tab.get_by_role("link", name="99r–113v").last.click()
     expect(tab.locator(".leaves li")).to_have_count(30)
 
 

@@ -124,17 +124,18 @@ def test_back_returns_to_the_result_that_was_followed(visit, host):
     expect(tab.locator("#results li")).to_have_count(40)
 
 
-@pytest.mark.parametrize("lost", ["search/*/part.gz", "search/*/*.w*.gz"])
-def test_a_failed_download_is_not_taken_for_nothing_found(visit, host, lost):
+def test_a_failed_download_is_not_taken_for_nothing_found(visit):
     tab = visit("search/index.html")
-    whole = {path: path.read_bytes() for path in host.folder.glob(lost)}
-    tab.evaluate("() => { const own = fetch; fetch = (url) => own(url, {cache: 'no-store'}) }")
-    try:
-        for path, data in whole.items():
-            path.write_bytes(data[:-20])
+    tab.evaluate("() => { window.working = fetch.bind(window) }")
+    for lost, answer in [
+        ("part.gz", "Promise.reject(new TypeError())"),
+        (".w", "new Response('', {status: 503})"),
+        (".w", "new Response('<!doctype html>\\n<p>\\nLog in')"),
+    ]:
+        tab.evaluate(
+            f"() => {{ fetch = (u) => `${{u}}`.includes('{lost}') ? {answer} : working(u) }}"
+        )
         assert found(tab, "theodore") == []
         expect(tab.locator("#status")).to_contain_text("could not be loaded")
-    finally:
-        for path, data in whole.items():
-            path.write_bytes(data)
+    tab.evaluate("() => { fetch = working }")
     assert len(found(tab, "theodore")) == 1

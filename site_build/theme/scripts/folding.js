@@ -1,7 +1,8 @@
 // Divides text into words and folds them, by the table that the build indexed with.
 
 const [ITSELF, SIGN] = [0, 1];
-const QUOTES = /["“”„‟«»「」『』＂]/;
+// Within a Hebrew word, a double mark makes an abbreviation.
+const QUOTES = /[“”„‟«»「」『』＂]|(?<![א-ת])"|"(?![א-ת])/;
 // A single mark quotes only around words, since within or after one it is an apostrophe.
 const SINGLE_QUOTED = /(?<=^|\s)[‘‚‹'](\S.*?)[’‘›'](?=\s|$)/g;
 

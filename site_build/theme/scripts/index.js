@@ -20,11 +20,15 @@ const jsonAt = async (url, options) => (await unpacked(url, options)).json();
 async function shelfAt(url, options) {
   const bytes = new Uint8Array(await (await unpacked(url, options)).arrayBuffer());
   const start = bytes.indexOf(10, bytes.indexOf(10) + 1) + 1;
-  const [keys, counts] = new TextDecoder().decode(bytes.subarray(0, start)).split("\n").map((line) => line.split(" "));
+  const lines = new TextDecoder().decode(bytes.subarray(0, start)).split("\n");
+  const [keys, counts = []] = lines.map((line) => line.split(" "));
   const size = (bytes.length - start) / 4;
-  const stepAt = (at) => [3, 2, 1, 0].reduce((step, byte) => step * 256 + bytes[start + byte * size + at], 0);
+  const byteAt = (at, rank) => bytes[start + rank * size + at] << (8 * rank);
+  const stepAt = (at) => byteAt(at, 0) + byteAt(at, 1) + byteAt(at, 2) + byteAt(at, 3);
   let end = 0;
   const firsts = counts.map((count) => (end += Number(count)) - count);
+  // A host or a network's login page may answer for a file that it lacks.
+  if (!start || end !== size) throw new Error(`${url} is not a shelf`);
   const placesOf = (index) => {
     let place = 0;
     return Array.from({ length: counts[index] }, (_, n) => (place += stepAt(firsts[index] + n)));
