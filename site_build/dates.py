@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-# How the months begin in English, French, German and Latin, without accents.
+# How the months begin in English, French and German, without accents.
 _MONTHS = "jan fe[bv] mae?r a[pv]r ma[iy] jui?n jui?l a(?:ug|out) sep o[ck]t nov de[cz]"
 _NAMED = [
     re.compile(rf"(?:\b(\d\d?)[^\d\s]{{0,2}}(?:\s+of)?\s*)?\b{month}[a-z]*\W*(\d\d?(?!\d))?")

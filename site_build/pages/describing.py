@@ -9,6 +9,11 @@ from site_build.catalogue import About, Document, Page, Part
 Context = dict[str, Any]
 
 
+def site_of(about: About) -> Context:
+    base_url = about.base_url and addresses.absolute(about.base_url, "")
+    return {"site": {"title": about.title, "base_url": base_url}}
+
+
 def described(document: Document) -> Context:
     """Without the description, so that an edit to it rewrites no reading page."""
     fields = {

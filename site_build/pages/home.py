@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from site_build import addresses, metadata
-from site_build.catalogue import About
+from site_build.catalogue import About, Document
 from site_build.dates import earliest_day
-from site_build.outline import Outline
-from site_build.pages.describing import Context, described, folder_of, thumbnail
+from site_build.pages.describing import Context, described, folder_of, site_of, thumbnail
 
 
-def home(about: About, outlines: Sequence[Outline]) -> Context:
+def home(about: About, counted: Sequence[tuple[Document, int]]) -> Context:
+    """`counted` has each outline's document, with its number of pages."""
     folders: dict[str, list[Context]] = {}
-    cards = list(map(_card, outlines))
-    for outline, card in zip(outlines, cards, strict=True):
-        folders.setdefault(folder_of(outline.document), []).append(card)
-    return {
+    cards = [_card(*each) for each in counted]
+    for (document, _), card in zip(counted, cards, strict=True):
+        folders.setdefault(folder_of(document), []).append(card)
+    return site_of(about) | {
         "description": about.description,
         # Documents at the top come first, where they need no heading.
         "folders": sorted(folders.items(), key=lambda folder: bool(folder[0])),
@@ -24,14 +24,14 @@ def home(about: About, outlines: Sequence[Outline]) -> Context:
     }
 
 
-def _card(outline: Outline) -> Context:
-    fields = outline.document.metadata
+def _card(document: Document, count: int) -> Context:
+    fields = document.metadata
     sorting: Context = {name: metadata.several(fields.get(name, "")) for name in metadata.FACETS}
     if day := earliest_day(fields.get(metadata.DATE, "")):
         sorting[metadata.DATE] = day[0] * 10_000 + day[1] * 100 + day[2]
-    return described(outline.document) | {
-        "count": outline.count,
-        "cover": thumbnail(outline.document.pages[0]),
+    return described(document) | {
+        "count": count,
+        "cover": thumbnail(document.pages[0]),
         "identifying": metadata.identifying(fields, metadata.SUBJECT, metadata.PLACE),
         "sorting": {name: value for name, value in sorting.items() if value},
     }

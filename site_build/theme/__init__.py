@@ -1,7 +1,7 @@
 """The templates, words and assets in this folder, with a project's own laid over them."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 BUILT_IN = Path(__file__).parent
 
+_CODE = "*.py", "pages/*.py", "theme/*.py", "theme/*.html"
 _SCRIPTS = {
     "home.js": ("home",),
     "document.js": ("going",),
@@ -47,7 +48,7 @@ class Theme:
         own = {} if overrides is None else _read(overrides, without="assets")
         self._own_templates = [name for name in own if name.endswith(".html")]
         # The package's code counts too, so that no release can forget to say that it changed.
-        code = [_read(BUILT_IN, "*.html"), _read(BUILT_IN, "*.py"), _read(BUILT_IN.parent, "*.py")]
+        code = [_read(BUILT_IN.parent, pattern) for pattern in _CODE]
         self.key = digest(own, code, self._globals)
 
     def check(self) -> None:
@@ -62,8 +63,21 @@ class Theme:
 
     def html(self, path: str, template: str, context: Mapping[str, object]) -> Bundle:
         """A page whose key is the very context it is rendered from, so the two cannot part."""
-        key = digest(self.key, path, template, context)
-        return Bundle(path, key, lambda: {path: self._renderer.render(path, template, context)})
+        return self.html_from(path, template, lambda given: given, context)
+
+    def html_from(
+        self,
+        path: str,
+        template: str,
+        context: Callable[..., Mapping[str, object]],
+        *inputs: object,
+    ) -> Bundle:
+        """For a context that is slow to make. It must be made from the `inputs` alone."""
+        return Bundle(
+            path,
+            digest(self.key, path, template, inputs),
+            lambda: {path: self._renderer.render(path, template, context(*inputs))},
+        )
 
     @cached_property
     def _renderer(self) -> "Renderer":

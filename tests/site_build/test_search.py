@@ -59,6 +59,10 @@ def site(host):
         document("spelt", len(SPELLINGS)),
     ]
     publish(host.folder, catalogue(*documents), TEXTS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("site_build.search.SHELF", 1)  # A file for each word, as if it were large.
+        texts = {("ledger", 1): " ".join(f"en{n}" for n in range(45)) + " entry entries"}
+        publish(host.folder / "large", catalogue(document("ledger", 1)), texts)
 
 
 def test_a_word_is_found_and_marked_however_it_was_spelt(visit):
@@ -93,6 +97,15 @@ def test_looser_matches_are_offered_apart(visit, violations):
     assert found(tab, "Thoedore") == []
     tab.get_by_role("link", name="theodore (1)").click()
     expect(tab.locator("#results mark")).to_have_text("Theodore")
+
+
+def test_on_a_large_site_similar_words_wait_for_a_click(visit, violations):
+    tab = visit("large/search/index.html?q=entry")
+    button = tab.get_by_role("button", name="Look for similar words")
+    expect(button).to_be_visible()
+    assert violations(tab) == []
+    button.click()
+    expect(tab.locator("#similar a")).to_have_text(["entries (1)"])
 
 
 def test_a_reader_searches_one_document_and_then_all(visit):
