@@ -10,6 +10,7 @@ from ingest.decode import jpeg_segments
 from ingest.decode.jpeg_damage import check_whole
 from ingest.decode.jpeg_segments import END, START, Segment
 from ingest.decode.samples import Samples, flattened
+from ingest.errors import ScanError
 from orientation.resampling import Pixels, Size, resized, spare_halvings
 
 _SPACES = {"Gray": "GRAY", "CMYK": "CMYK", "YCCK": "CMYK"}
@@ -71,4 +72,6 @@ def _deep(data: bytes, size: Size) -> Pixels | None:
     import imagecodecs
 
     values = imagecodecs.jpeg_decode(jpeg_segments.tidied(data))
+    if not values.size:  # Its answer to a header that it cannot use.
+        raise ScanError(f"the file is damaged: it claims {frame.bits} bits a sample")
     return resized(flattened(Samples.by_channels(values, 2**frame.bits - 1)), size)
