@@ -18,6 +18,8 @@ _COPY = r"access|service|derivatives?|web|thumb(?:nail)?s?|jpe?gs?|pngs?|low?[-_
 _ROLE = re.compile(rf"(?<![a-z])(?:({_MASTER})|{_COPY})(?![a-z])", re.IGNORECASE)
 _SHARED_STEMS = 0.9
 """Of the longer document's. Targets are often left out of the access copies."""
+_FEWEST_BY_FORMAT = 5
+"""Two short letters have the same stems by chance, so their formats alone prove nothing."""
 
 Sources = Mapping[str, Sequence[str]]
 """Of each document's scans."""
@@ -68,7 +70,8 @@ def _pairs(folders: Sources, start: int) -> Iterator[tuple[str, str]]:
         if _ROLE.search(folder[start:]):  # `reel1_tiff` goes with `reel1_jpeg`.
             by_rest[_ROLE.sub("", folder[start:]).lower()].append(folder)
     groups = list(by_rest.values())
-    if len(folders) == 2 and sum(map(is_master, folders)) == 1:
+    is_telling = by_rest or min(map(len, folders.values())) >= _FEWEST_BY_FORMAT
+    if len(folders) == 2 and is_telling and sum(map(is_master, folders)) == 1:
         groups = [list(folders)]
     for group in groups:
         master, *copies = sorted(group, key=is_master, reverse=True)

@@ -35,6 +35,10 @@ def test_folders_with_other_stems_are_not_doubles():
     assert not list(doubles({"master": ["master/1.tif"], "access": ["access/2.jpg"]}))
 
 
+def test_two_short_documents_in_different_formats_are_not_doubles():
+    assert not list(doubles({"deed": ["deed/1.tif"], "letter": ["letter/1.jpg"]}))
+
+
 def test_the_line_in_the_note_withholds_the_double(tmp_path):
     for source in ("box 1/master/1.tif", "box 1/access/1.jpg"):
         save(tmp_path, source, page())
