@@ -82,7 +82,7 @@ def _measured(page: Pixels, asked: Treatment, writing: Writing, find_blanks: boo
 def read_page(page: DecodedPage) -> tuple[PageReading, str]:
     """With its likeness."""
     # A mirror swaps the two sideways turns, so mirrored pages vote among themselves.
-    tag = " and ".join(filter(None, [page.picture.tag, "mirror" * page.mirror]))
+    tag = " and ".join(filter(None, [page.picture.tag, "mirror" * page.view.mirror]))
     signs = signs_of(page.grey, page.reading, lambda: page.read(mirrored(page.grey)))
     return PageReading.of(page.reading, tag, signs), likeness_of(page.shown)
 

@@ -1,7 +1,11 @@
 """How large to decode a frame that is to be cropped, before its paper has been found."""
 
+import cv2
+import numpy as np
+
 from ingest.decode.header import ScanPage
 from ingest.decode.opening import explained, opened
+from orientation.resampling import Pixels, fitted, shrunk, size_of
 
 PAPER = 0.85
 """The share of its frame's long side that a leaf is expected to fill. If it turns out to be too
@@ -17,3 +21,10 @@ def side_with_room(page: ScanPage, wanted: int) -> int | None:
     while side // 2 * PAPER >= wanted:
         side //= 2
     return side
+
+
+def thinned(grey: Pixels, side: int) -> Pixels:
+    """Such a frame reduced for reading, with less care than a web image needs."""
+    if not side < max(grey.shape) < 2 * side:
+        return shrunk(grey, side)
+    return np.asarray(cv2.resize(grey, fitted(*size_of(grey), side)), np.uint8)

@@ -76,22 +76,24 @@ class DecodedPage:
         from ingest.decode.decoding import decode
         from ingest.derivatives.room import side_with_room
 
-        self.page, self.reader, self.mirror, self._seen = page, reader, view.mirror, seen
+        self.page, self.reader, self.view, self._seen = page, reader, view, seen
         self.picture = decode(page, side_with_room(page, view.side) if view.crop else view.side)
 
     @cached_property
     def shown(self) -> Pixels:
         """Grey, and as a viewer shows it."""
+        from ingest.derivatives.room import thinned
         from orientation.resampling import grey_of, shrunk
 
-        return shrunk(grey_of(self.picture.pixels), READING_SIDE)
+        grey = grey_of(self.picture.pixels)
+        return thinned(grey, READING_SIDE) if self.view.crop else shrunk(grey, READING_SIDE)
 
     @cached_property
     def grey(self) -> Pixels:
         """As it is read: after any mirroring. The detector takes a negative as it comes."""
         from orientation.turning import mirrored
 
-        return mirrored(self.shown) if self.mirror else self.shown
+        return mirrored(self.shown) if self.view.mirror else self.shown
 
     @cached_property
     def reading(self) -> Reading:

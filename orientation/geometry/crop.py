@@ -22,8 +22,10 @@ WORTHWHILE, WORTH_ASKING = 0.008, 0.04
 """How much a side must have to trim: at all, and for an unclear edge to list the frame."""
 CLEAR = 0.45
 """The share of a side along which the paper must end in a sharp and fairly straight edge."""
-OBLONG = 0.8
-"""The share of the smallest rectangle round it that a leaf fills, and a face or a sky does not."""
+LIMB = 0.08
+"""The width of the widest guard on which a leaf is bound."""
+OBLONG = 0.8, 0.9
+"""The share of the smallest rectangle round it that a leaf fills, and that a photograph does."""
 PLAIN = 0.6
 """The share of a page that has its paper's colour, once the ink is taken off."""
 MOST_OF_IT = 0.5, 0.85
@@ -53,11 +55,12 @@ def find_crop(frame: Pixels) -> Crop | None:
     size = np.array(size_of(paper), np.float32)
     open_sides = np.count_nonzero(_room(leaf, size) > MARGIN + WORTHWHILE)
     # A picture that is trimmed to its edge has sky or shadow where a frame has its backdrop.
-    if not (open_sides or is_unclear) or (open_sides < 3 and _plainness(scene, leaf) < PLAIN):
+    is_plain = _plainness(scene, leaf) >= PLAIN
+    if not (open_sides or is_unclear) or (open_sides < 3 and not is_plain):
         return None
     kept = np.concatenate([leaf, *things_beside(scene, leaf, find_strokes(grey_of(view)))])
     doubt = "the paper's edge does not stand out from what lies round it" * is_unclear
-    if not (doubt or _is_leaf(leaf, kept, bool(open_sides == 4))):
+    if not (doubt or _is_leaf(leaf, kept, is_plain, bool(open_sides == 4))):
         if _room(kept, size).max() < WORTH_ASKING:
             return None
         doubt = "it is not clear which part of the frame is the paper"
@@ -81,7 +84,20 @@ def _paper(scene: Scene) -> Grey | None:
     if max(areas, default=0) < 0.02 * solid.size:
         return None
     leaves = [piece for piece, area in zip(pieces, areas, strict=True) if area >= max(areas) / 5]
-    return np.asarray(cv2.drawContours(np.zeros_like(solid), leaves, -1, 1, cv2.FILLED), np.uint8)
+    paper = np.asarray(cv2.drawContours(np.zeros_like(solid), leaves, -1, 1, cv2.FILLED), np.uint8)
+    return _without_guards(paper)
+
+
+def _without_guards(paper: Grey) -> Grey:
+    """A narrow limb that runs out to the rim is kept only if it turns out to bear writing."""
+    body = morphed(np.pad(paper, 1), cv2.MORPH_OPEN, int(LIMB * max(paper.shape)) | 1)[1:-1, 1:-1]
+    if cv2.countNonZero(body) < 0.7 * cv2.countNonZero(paper):
+        return paper
+    count, limbs = cv2.connectedComponents(paper & ~morphed(body, cv2.MORPH_DILATE, 5))
+    stays = np.ones(count, np.uint8)
+    stays[np.concatenate([limbs[0], limbs[-1], limbs[:, 0], limbs[:, -1]])] = 0
+    stays[0] = 1
+    return np.asarray(paper & np.take(stays, limbs), np.uint8)
 
 
 def _room(points: Points, size: Plane) -> Plane:
@@ -96,11 +112,14 @@ def _plainness(scene: Scene, leaf: Points) -> float:
     return float(np.mean(distance(colours, scene.paper_colour) < 1.5 * APART))
 
 
-def _is_leaf(leaf: Points, kept: Points, is_surrounded: bool) -> bool:
+def _is_leaf(leaf: Points, kept: Points, is_plain: bool, is_surrounded: bool) -> bool:
     _, (width, height), _ = cv2.minAreaRect(leaf)
     area = cv2.contourArea(leaf)
     share = area / cv2.contourArea(cv2.convexHull(kept))
-    return area >= OBLONG * width * height and share >= MOST_OF_IT[not is_surrounded]
+    is_oblong = area >= OBLONG[not is_plain] * width * height
+    return is_oblong and (
+        share >= MOST_OF_IT[0] if is_surrounded else is_plain and share >= MOST_OF_IT[1]
+    )
 
 
 def _with_unclear_sides(scene: Scene, paper: Grey) -> tuple[Points, bool]:
@@ -121,8 +140,10 @@ def _with_unclear_sides(scene: Scene, paper: Grey) -> tuple[Points, bool]:
         step = distance(profile[:, 3:], profile[:, :-3]).max(axis=1)
         contrast = distance(profile[:, 0], scene.paper_colour)
         is_sharp = step > np.maximum(0.3 * contrast, 0.6 * APART)
-        is_straight = edge - outline[rows].argmax(axis=1) < 0.03 * side
-        if np.mean(is_sharp & is_straight) < CLEAR:
+        # The hull follows a crooked leaf, and the median one from which a slip sticks out.
+        on_hull = edge - outline[rows].argmax(axis=1) < 0.03 * side
+        on_median = np.abs(edge - np.median(edge)) < 0.012 * side
+        if max(np.mean(is_sharp & on_hull), np.mean(is_sharp & on_median)) < CLEAR:
             grown[rows, 0] = 1
             is_unclear |= bool(edge.min() > WORTH_ASKING * side and np.median(contrast) > 2 * APART)
     return _hull(whole), is_unclear
