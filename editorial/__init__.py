@@ -12,10 +12,11 @@ from editorial.labels import LabelRun, labels_of
 from editorial.loading import load
 from editorial.lock import Lock
 from editorial.pages import Match, Scan
-from editorial.saving import Edit
+from editorial.saving import Clash, Edit, accepting
 from editorial.settings import FLIPS, Build, Editorial, Site
 from editorial.sheets import Sheets, read_sheets
 from editorial.snippets import pin_line, quoted, starter, table_header
+from editorial.undoing import undoing
 
 __all__ = [
     "FLIPS",
@@ -23,6 +24,7 @@ __all__ = [
     "TEXT",
     "Build",
     "Claim",
+    "Clash",
     "Direction",
     "Document",
     "Draft",
@@ -41,6 +43,7 @@ __all__ = [
     "Scan",
     "Sheets",
     "Site",
+    "accepting",
     "check_settings",
     "claims_of",
     "instructions",
@@ -54,5 +57,6 @@ __all__ = [
     "resolve_delivery",
     "starter",
     "table_header",
+    "undoing",
     "unused_rows",
 ]

@@ -5,11 +5,12 @@ put them under the comment that introduces the next table.
 """
 
 import re
-from collections.abc import Callable
+import tomllib
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from editorial.snippets import header, key
-from editorial.statements import Keys, Statement, holder, statements
+from editorial.statements import Keys, Statement, comments, holder, statements
 
 
 def put(text: str, keys: Keys, value: object, comment: str = "") -> str:
@@ -33,18 +34,26 @@ def put(text: str, keys: Keys, value: object, comment: str = "") -> str:
     return _replace(found, statement, _with_value(statement, typed, comment))
 
 
-def add_item(text: str, keys: Keys, item: str) -> str:
-    """Add to the list at `keys`, which may have comments inside."""
+def change_list(text: str, keys: Keys, add: Sequence[object], drop: Sequence[object] = ()) -> str:
+    """The list may have comments inside. It may also be missing, or be one item by itself."""
+    present: Any = tomllib.loads(text)
+    for part in keys:
+        present = present.get(part, {})
+    if not isinstance(present, list):
+        return put(text, keys, [*(each for each in [present] if each not in ({}, *drop)), *add])
     found = list(statements(text))
     statement = _assignment(found, keys)
     assert statement is not None
 
-    def add_inside(items: Any) -> None:
+    def change_inside(items: Any) -> None:
         for part in keys[len(statement.keys) :]:
             items = items[part]
-        items.insert(0, item)  # At the end, tomlkit loses the comma before a line of comment.
+        for item in drop:
+            del items[items.index(item)]
+        for item in add:
+            items.insert(0, item)  # At the end, tomlkit loses the comma before a line of comment.
 
-    return _replace(found, statement, _with_value(statement, _changed(statement, add_inside)))
+    return _replace(found, statement, _with_value(statement, _changed(statement, change_inside)))
 
 
 def remove(text: str, keys: Keys) -> str:
@@ -53,7 +62,7 @@ def remove(text: str, keys: Keys) -> str:
     statement = _assignment(found, keys)
     assert statement is not None
     if statement.keys == keys:
-        kept = re.sub(r"(?m)^(?!\Z)", "# ", statement.text) if statement.comment else ""
+        kept = commented_out(statement) if comments(statement.text) else ""
         return _replace(found, statement, kept)
 
     def remove_inside(table: Any, at: int = len(statement.keys)) -> None:
@@ -64,6 +73,18 @@ def remove(text: str, keys: Keys) -> str:
             del table[keys[at]]
 
     return _replace(found, statement, _with_value(statement, _changed(statement, remove_inside)))
+
+
+def commented_out(statement: Statement) -> str:
+    return re.sub(r"(?m)^(?!\Z)", "# ", statement.text)
+
+
+def remarks(found: list[Statement], keys: Keys) -> list[str]:
+    """The parts of a line's comment that are about `keys`."""
+    statement = _assignment(found, keys)
+    assert statement is not None
+    subject, parts = _subject(statement, keys), statement.comment[1:].strip().split("; ")
+    return [part.removeprefix(subject) for part in parts if part and part.startswith(subject)]
 
 
 def drop_remark(text: str, keys: Keys, pattern: str) -> str:
@@ -106,7 +127,9 @@ def _with_value(statement: Statement, value: str, comment: str = "") -> str:
     name, rest = statement.text[: statement.value_at], statement.text[statement.value_at :]
     line = name + rest.replace(_value(statement), value, 1)
     body = line.rstrip("\r\n")
-    return body + _remark(statement.comment, comment) + line[len(body) :]
+    end = line[len(body) :]
+    orphans = (each + (end or "\n") for each in comments(_value(statement)) if each not in value)
+    return "".join(orphans) + body + _remark(statement.comment, comment) + end
 
 
 def _remark(existing: str, comment: str) -> str:

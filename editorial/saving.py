@@ -4,8 +4,14 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from editorial import rewriting
 from editorial.errors import EditorialError
+from editorial.settings import check
 from editorial.source import Source
+
+
+class Clash(EditorialError):
+    """What an edit was made against has changed since, so the edit was not made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +36,7 @@ class Edit:
                 target.open("ab").close()  # Renaming would not notice a read-only file.
                 temporary.chmod(target.stat().st_mode)
             if Source.read(self.path).text != self.before:
-                raise EditorialError(
+                raise Clash(
                     f"{self.path} was changed by someone else meanwhile, so it was left alone. "
                     "Look at the file, then make your change again."
                 )
@@ -40,5 +46,9 @@ class Edit:
         finally:
             temporary.unlink(missing_ok=True)
 
-    def undo(self) -> None:
-        Edit(self.path, self.after, self.before).apply()
+
+def accepting(path: Path, finding: str, code: str) -> Edit:
+    """Adds a finding of `ingest check` to [accepted]."""
+    source = check(Source.read(path)).source
+    toml = rewriting.put(source.toml, ("accepted", finding), code)
+    return Edit(path, source.text, source.text.removesuffix(source.toml) + toml)

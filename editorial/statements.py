@@ -59,6 +59,10 @@ def statements(text: str) -> Iterator[Statement]:
             start, line, name, comment = token.end(), line + typed.count("\n"), "", ""
 
 
+def comments(toml: str) -> list[str]:
+    return [token for token in _TOKEN.findall(toml) if token.startswith("#")]
+
+
 def holder(found: list[Statement], keys: Keys) -> Statement | None:
     """The first statement that defines `keys`, something below them, or an inline table above."""
     for statement in found:

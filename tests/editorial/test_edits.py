@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from editorial import Draft, EditorialError, Scan, load, resolve, starter
+from editorial import Draft, EditorialError, Scan, load, resolve, starter, undoing
 from tests.editorial.projects import ARCHIVE, pins, write
 
 FILE = """\
@@ -95,7 +95,7 @@ def test_a_pin_is_found_again_whatever_its_scan_is_called(tmp_path, name):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_page_joins_the_keep_list_among_its_comments(tmp_path, newline):
     text = '[documents.brief]\nkeep = [\n    "0001.jpg", # pencil\n]\n'
-    after = edited(tmp_path, text.replace("\n", newline), lambda draft: draft.keep("2"))
+    after = edited(tmp_path, text.replace("\n", newline), lambda draft: draft.enlist("keep", "2"))
     assert after == text.replace("[\n", '[\n    "0002.jpg",\n').replace("\n", newline)
 
 
@@ -113,7 +113,7 @@ def test_undo_restores_every_byte(tmp_path):
     path = write(tmp_path, FILE)
     draft = Draft(path, ARCHIVE, "box-2/letters")
     draft.pin("1-3", 90)
-    draft.save().undo()
+    undoing(draft.save(), ARCHIVE).apply()
     assert path.read_bytes() == FILE.encode()
 
 
@@ -153,7 +153,7 @@ def test_any_edits_to_any_layout_pin_what_was_asked_and_lose_no_comment(
             draft.set_turn(turn, why)
             assert draft.document().turn == turn
         elif kind == "keep":
-            draft.keep(str(first))
+            draft.enlist("keep", str(first))
             assert draft.document().pages[first - 1].keep
         elif kind == "unpin":
             draft.unpin(str(first))
