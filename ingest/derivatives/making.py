@@ -67,7 +67,7 @@ def make(page: DecodedPage, order: Order) -> Made:
             encoded = True
         renditions.append(rendition)
     read = read_page(page) if order.read else None
-    derivatives = Derivatives(tuple(renditions), found.cut_doubt, found.crop_doubt)
+    derivatives = Derivatives(tuple(renditions), found.cut_doubt, found.crop_doubt, found.gutter)
     return Made(read, turn, derivatives, encoded)
 
 

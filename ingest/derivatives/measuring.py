@@ -38,7 +38,8 @@ def measured(page: Pixels, asked: Treatment, writing: Writing, find_blanks: bool
         if outline is not None:
             part = replace(part, crop=_crop(outline, part, size_of(page)))
         parts.append((part, is_dropped))
-    return Measured(parts, gutter.doubt if gutter else "", found.doubt if found else "")
+    middle = round((gutter.left_end + gutter.right_start) / 2, 3) if gutter else None
+    return Measured(parts, gutter.doubt if gutter else "", found.doubt if found else "", middle)
 
 
 def _gutter(page: Pixels, cut: object, box: Box) -> Gutter | None:

@@ -52,3 +52,4 @@ class Derivatives:
     """From left to right."""
     cut_doubt: str = ""
     crop_doubt: str = ""
+    gutter: float | None = None

@@ -72,6 +72,7 @@ class Measured:
     """The treatment of the page, or of each half from the left, and whether that is blank."""
     cut_doubt: str = ""
     crop_doubt: str = ""
+    gutter: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ class PageOutcome:
     rendition: Rendition
     cut_doubt: str
     crop_doubt: str
+    gutter: float | None
     listed: catalogue.Page
     former_images: tuple[tuple[str, str], ...] = ()
     """Size and path of those that the site has at a former address. A JPEG cannot forward."""
@@ -78,8 +79,8 @@ def outcomes(
                 (size, addresses.image_path(*at, size)) for at in former for size in listed.images
             )
             kept = tuple((size, path) for size, path in paths if path in on_site)
-            doubts = made.cut_doubt, made.crop_doubt
-            yield PageOutcome(page, read, decision, rendition, *doubts, listed, kept)
+            found = made.cut_doubt, made.crop_doubt, made.gutter
+            yield PageOutcome(page, read, decision, rendition, *found, listed, kept)
 
 
 def _slugs(page: Page, half: catalogue.Half | None, has_namesake: bool) -> tuple[str, ...]:

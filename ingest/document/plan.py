@@ -31,6 +31,8 @@ class DocumentPlan:
     description: Description
     pages: tuple[Page, ...]
     """In number order, without the excluded ones."""
+    excluded: dict[int, str]
+    """Their names, by number."""
     cover: int | None
     """The number of the page that an editor chose."""
     undecided: tuple[str, ...]
@@ -109,6 +111,7 @@ def _document_plan(
         publish=document.publish,
         description=Description.of(document),
         pages=pages_of(document, run.settings, jobs),
+        excluded={page.number: page.name for page in document.pages if page.excluded},
         cover=document.cover,
         undecided=tuple(flip for flip in editorial.FLIPS if getattr(document, flip) is None),
         texts=stored,

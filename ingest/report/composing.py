@@ -7,7 +7,7 @@ import editorial
 from ingest.derivatives.rendition import PREVIEW
 from ingest.document.outcome import Outcome, PageFailure, PageOutcome
 from ingest.document.settle import SettledDocument
-from ingest.report.model import DocumentReport, Failure, PageReport, Report
+from ingest.report.model import Absent, DocumentReport, Failure, PageReport, Report
 from ingest.report.suggestions import flips_of
 from orientation.settling import Vote
 
@@ -22,10 +22,10 @@ def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> R
     mirrored = {number for flip in flips if flip.setting == "mirror" for number in flip.numbers}
     made = [_unlisted(each) if each.page.number in mirrored else each for each in made]
     over = {vote.tag for vote in votes if vote.turn == 180}
-    turned_over = any(
-        each.page.pin is None and each.read.tag in over and each.page.number not in mirrored
-        for each in made
-    )
+    voted_over = [e for e in made if e.read.tag in over and e.page.number not in mirrored]
+    turned_over = any(each.page.pin is None and not each.decision.unsure for each in voted_over)
+    overruled = _overruled(voted_over)
+    failed = [each for each in outcomes if isinstance(each, PageFailure)]
     question = None if mirrored else document.question
     about = DocumentReport(
         id=plan.id,
@@ -39,20 +39,31 @@ def document_report(document: SettledDocument, outcomes: Sequence[Outcome]) -> R
         flips=flips,
         doubt=question.reason if question else "",
         proposed_turn=question.turn if question else None,
+        absent=(
+            *(Absent(each.page.number, each.page.name, str(each.error)) for each in failed),
+            *(Absent(*each) for each in plan.excluded.items()),
+        ),
     )
     # A file that cannot be opened at all is named once, however many pages it had.
     errors = {
         each.page.scan.source if each.page.scan.failed else each.page.source: str(each.error)
-        for each in outcomes
-        if isinstance(each, PageFailure)
+        for each in failed
     }
+    pages = [_page(plan.id, each, each.page.number in overruled) for each in made]
     return Report(
         documents=(about,),
-        pages=tuple(_page(plan.id, each) for each in made if not each.rendition.dropped),
+        pages=tuple(page for page in pages if page.images),
         failures=(*(Failure(*each) for each in errors.items()), *plan.failures),
-        dropped=tuple(_page(plan.id, each) for each in made if each.rendition.dropped),
+        dropped=tuple(page for page in pages if not page.images),
         notes=plan.notes,
     )
+
+
+def _overruled(voted_over: Sequence[PageOutcome]) -> set[int]:
+    """If most of the vote's pages are pinned as scanned, that is one answer, not many slips."""
+    voters = [e.page for e in voted_over if e.read.reading.sure and e.read.reading.turn == 180]
+    refused = [page.number for page in voters if page.pin == 0]
+    return set(refused) if 2 * len(refused) > len(voters) else set()
 
 
 def _unlisted(outcome: PageOutcome) -> PageOutcome:
@@ -63,7 +74,7 @@ def _unlisted(outcome: PageOutcome) -> PageOutcome:
     return replace(outcome, decision=decision)
 
 
-def _page(document: str, outcome: PageOutcome) -> PageReport:
+def _page(document: str, outcome: PageOutcome, overruled: bool) -> PageReport:
     page, decision, rendition = outcome.page, outcome.decision, outcome.rendition
     if remarks := [old.remark for old in page.outdated if old.kind == "pins"]:
         reason = "its pin was written for an earlier scan, which lay otherwise"
@@ -91,6 +102,10 @@ def _page(document: str, outcome: PageOutcome) -> PageReport:
         crop_doubt=outcome.crop_doubt,
         preview=images[PREVIEW] if rendition.dropped else "",
         outdated=page.outdated,
+        gutter=outcome.gutter,
+        mirror=page.treatment.mirror,
+        invert=page.treatment.invert,
+        overruled=overruled,
     )
     if report.unsure or report.dissents or report.disputed:
         return replace(report, reading=outcome.read.in_full())

@@ -27,6 +27,16 @@ class Flip:
 
 
 @dataclass(frozen=True, slots=True)
+class Absent:
+    """A page that has a number, but no picture in the report."""
+
+    number: int
+    name: str
+    error: str = ""
+    """Why its scan failed. Empty if it is excluded."""
+
+
+@dataclass(frozen=True, slots=True)
 class DocumentReport:
     id: str
     title: str
@@ -45,6 +55,7 @@ class DocumentReport:
     """Why it is doubtful as a whole, so that its `turn` answers for all its unsure pages."""
     proposed_turn: Turn | None = None
     """With a `doubt`, the turn that those pages lean to."""
+    absent: tuple[Absent, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +93,18 @@ class PageReport:
     """For a dropped page, its picture, relative to the report folder."""
     outdated: tuple[Outdated, ...] = ()
     """What was pinned for an earlier scan of this page, and is not applied to the present one."""
+    gutter: float | None = None
+    """Where it was cut or might be, as a fraction of the upright frame's width."""
+    mirror: bool = False
+    invert: bool = False
+    overruled: bool = False
+    """It reads as upside down, like its document, which an editor has said is right as scanned."""
 
     @property
     def disputed(self) -> bool:
         """The detector is sure that this page's pin is wrong."""
-        return self.basis == "pin" and self.reading.sure and self.reading.turn != self.turn
+        differs = self.basis == "pin" and self.reading.sure and self.reading.turn != self.turn
+        return differs and not self.overruled
 
 
 def exceptions(pages: Iterable[PageReport]) -> list[PageReport]:
