@@ -1,6 +1,10 @@
 """A build, stage by stage. Documents that have not changed take no part in the middle ones."""
 
-from ingest.discover.archive import discover
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from editorial import Editorial
+from ingest.discover.archive import Archive, discover
 from ingest.document.pictures import write_lock
 from ingest.document.plan import make_plan
 from ingest.document.settle import settle
@@ -15,15 +19,22 @@ from ingest.state.locking import locked
 
 
 def build(project: Project, options: Options) -> Report:
+    with built(project, options) as (report, _, _):
+        return report
+
+
+@contextmanager
+def built(project: Project, options: Options) -> Iterator[tuple[Report, Archive, Editorial]]:
+    """The report and what it was made from. No other build starts until the block ends."""
     project.check()
     try:
         with locked(project):
-            return running(project, options, _stages, writes=True)
+            yield running(project, options, _stages, writes=True)
     except OSError as error:
         raise cannot_write(error, project.root) from None
 
 
-def _stages(run: Run) -> Report:
+def _stages(run: Run) -> tuple[Report, Archive, Editorial]:
     archive = discover(run)
     plan = make_plan(run, archive)  # Every mistake of the user's shows here.
 
@@ -37,4 +48,4 @@ def _stages(run: Run) -> Report:
         document.plan.id: publish(run, plan, work, document, lock[document.plan.id])
         for document in documents
     }
-    return finish(run, plan, work, results)
+    return finish(run, plan, work, results), archive, run.settings
