@@ -62,7 +62,7 @@ def check_delivery(run: Run) -> Verdict:
     }
     order = {name: at for at, name in enumerate(archive)}
     left = sorted(
-        filter(None, (_coded(each, archive, run.settings) for each in once.values())),
+        filter(None, (coded(each, archive, run.settings) for each in once.values())),
         key=lambda each: (order.get(each.document, -1), get_args(Kind).index(each.kind)),
     )
     return Verdict(
@@ -101,7 +101,7 @@ def _in_documents(archive: Archive, findings: Iterable[Finding]) -> Iterator[Fin
         yield replace(finding, document=owner or (folder if folder in archive else ""))
 
 
-def _coded(finding: Finding, archive: Archive, settings: editorial.Editorial) -> Finding | None:
+def coded(finding: Finding, archive: Archive, settings: editorial.Editorial) -> Finding | None:
     """With the line that accepts it, which holds only while its scans do. None if that is there."""
     sources = (finding.source, finding.other or "")
     headers = (archive.headers.get(s) or archive.headers.get(s.rpartition("#")[0]) for s in sources)

@@ -33,3 +33,7 @@ class Finding:
     """Lines for editorial.toml that put it right."""
     accept: str = ""
     """The line that keeps it quiet, under [accepted]."""
+
+
+Pictured = list[tuple[Finding, list[tuple[str, str]]]]
+"""Findings, each with the source of its pictures and their path in the report's folder."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ingest.check.checking import Verdict
-from ingest.check.finding import Finding
+from ingest.check.finding import Finding, Pictured
 from ingest.check.frames import key_of
 from ingest.check.summary import by_document, total
 from ingest.errors import IngestError
@@ -30,6 +30,9 @@ def write_page(run: Run, verdict: Verdict) -> Path:
                 shown.append((source, f"check/{name}"))
         return shown
 
+    pictured: Pictured = [(finding, pictures_of(finding)) for finding in verdict.findings]
+    with run.store.all_or_nothing():
+        run.store.put("findings", "", pictured)  # For `ingest review`.
     page = (
         environment()
         .get_template("check.html")
@@ -37,7 +40,7 @@ def write_page(run: Run, verdict: Verdict) -> Path:
             documents=by_document(verdict.findings),
             exclusions=verdict.exclusions,
             total=total(verdict),
-            pictures_of=pictures_of,
+            pictures=dict(pictured),
             assets={
                 name: (HOME / f"assets/report.{name}").read_text("utf-8") for name in ("css", "js")
             },

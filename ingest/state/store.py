@@ -19,6 +19,7 @@ Shelf = (
     PageShelf
     | Literal[
         "checksum",
+        "findings",
         "headers",
         "handlist",
         "transcript",
