@@ -5,10 +5,9 @@ import click
 
 from editorial import Edit
 from ingest.cli import parameters
-from ingest.editing.pinning import current_scans, drafting
+from ingest.editing.pinning import current_scans, drafting, last_folders
 from ingest.errors import IngestError
 from ingest.project import Project
-from ingest.report.whole import last_build
 from ingest.wording import plain
 
 
@@ -24,7 +23,7 @@ def pin(project: Path, document: str, page: str, turn: str | None, why: str, rem
     if remove == (turn is not None):
         raise click.UsageError("Give either --turn or --remove.")
     try:
-        folders = last_build(project)[0]
+        folders = last_folders(project)
     except IngestError:
         folders = Project.at(project)
     spared: list[int] = []

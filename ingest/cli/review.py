@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ingest.cli import parameters
-from ingest.report.whole import last_build
+from ingest.editing.pinning import last_folders
 
 
 @click.command()
@@ -17,7 +17,7 @@ def review(project: Path, port: int, no_browser: bool) -> None:
     from ingest.editing.review.server import serving
     from ingest.editing.review.session import Session
 
-    folders, _ = last_build(project)
+    folders = last_folders(project)
     click.echo("Bringing the build up to date…", err=True)
     session = Session(folders)
     try:

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import ingest
-from ingest.report.html.leaves import leaves
+from ingest.report.html.leaves import Leaves
 from ingest.report.terminal import as_text
 from tests.ingest.archives import configure, difference, needing, page, published, save
 from tests.ingest.test_shaping import spread
@@ -43,7 +43,7 @@ def test_a_crooked_spread_is_cut_levelled_and_trimmed(tmp_path):
     report = ingest.build(tmp_path)
     for half in report.pages:
         assert published(tmp_path, half).size == pytest.approx((635, 830), abs=20)
-    assert leaves(report)["."][0].shown == pytest.approx((0.12, 0.16, 0.88, 0.84), abs=0.02)
+    assert Leaves(report)["."][0].shown == pytest.approx((0.12, 0.16, 0.88, 0.84), abs=0.02)
 
 
 @pytest.mark.parametrize("name", ["a.jpg", "a.png"])

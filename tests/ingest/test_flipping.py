@@ -5,7 +5,7 @@ from PIL import ImageOps
 
 import ingest
 from ingest.editing.as_scanned import as_scanned
-from ingest.report.html.leaves import leaves
+from ingest.report.html.leaves import Leaves
 from ingest.report.terminal import as_text
 from ingest.report.whole import last_build
 from tests.ingest.archives import configure, difference, needing, page, published, save
@@ -39,7 +39,7 @@ def test_a_mirrored_negative_reel_on_its_side_is_mended_by_the_suggested_lines(t
     assert not (report.awaits_review or report.documents[0].suggestions)
     assert [each.turn for each in report.pages] == [90] * 3
     assert difference(published(tmp_path, report.pages[0]), page(1)) < 2
-    to_review = as_scanned(last_build(tmp_path)[0], leaves(report)["reel"][0], "medium")
+    to_review = as_scanned(last_build(tmp_path)[0], Leaves(report)["reel"][0], "medium")
     assert difference(to_review.image, needing(90, page(1))) < 2
 
 

@@ -11,7 +11,7 @@ from ingest.editing.confirm.question import Verdict, judge
 from ingest.editing.pinning import Scans, drafting
 from ingest.errors import IngestError
 from ingest.project import Project
-from ingest.report.html.leaves import Leaf, leaves
+from ingest.report.html.leaves import Leaf, Leaves
 from ingest.report.model import Report
 
 SIDE = 1200
@@ -33,7 +33,7 @@ def open_pages(project: Project, report: Report, scans: Scans) -> list[Leaf]:
     documents = editorial.resolve(editorial.load(project.editorial), scans)
     return [
         leaf
-        for name, document in leaves(report).items()
+        for name, document in Leaves(report).items()
         for leaf in document
         if leaf.page.unsure and name in documents and _open_page(documents[name], leaf)
     ]

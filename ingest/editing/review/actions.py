@@ -1,62 +1,87 @@
 """The edits that the review page can ask for, as the JSON that it sends."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
-from ingest.editing.review.session import Scope, Session
 from orientation.reading import Turn
+
+
+class Target(msgspec.Struct):
+    """A page, in the state in which the editor saw it."""
+
+    name: str
+    seen: str
+    turn: Turn = 0
+    """For a pin."""
 
 
 class Action(msgspec.Struct, tag_field="action", tag=str.lower):
     pass
 
 
-class Pin(Action):
+class OnPages(Action):
     document: str
-    page: str
-    turn: Turn
-    scope: Scope = "page"
-    note: str = ""
+    pages: Annotated[list[Target], msgspec.Meta(min_length=1)]
 
 
-class Settle(Action):
-    """Answers for a document that its vote turned over."""
-
-    document: str
-    turn: Literal[0, 180]
-
-
-class Cut(Action):
-    document: str
-    page: str
-    percent: float
-    whole: bool = False
+class Pin(OnPages):
+    note: str | None = None
+    """None leaves any note as it is."""
+    own_note: str | None = None
+    """One that this tab wrote, and may correct. Anyone else's stays in the file."""
 
 
-class Keep(Action):
-    document: str
-    page: str
-
-
-class Undo(Action):
+class Unpin(OnPages):
     pass
 
 
-def perform(session: Session, request: bytes) -> list[int]:
-    """The numbers of the pages that a pin turns. Empty for the other actions."""
-    match action := msgspec.json.decode(
-        request, type=Pin | Settle | Cut | Keep | Undo, strict=False
-    ):
-        case Pin():
-            return session.pin(action.document, action.page, action.turn, action.scope, action.note)
-        case Settle():
-            session.settle_document(action.document, action.turn)
-        case Cut():
-            cut = round(action.percent / 100, 3)
-            session.cut(action.document, action.page, False if action.whole else cut)
-        case Keep():
-            session.keep(action.document, action.page)
-        case Undo():
-            session.undo()
-    return []
+class Shape(OnPages):
+    kind: Literal["cuts", "crops"]
+    value: float | list[float] | bool
+
+
+class Rescan(OnPages):
+    """Says whether a tilt, cut or crop still holds for a page's new scan."""
+
+    kind: Literal["skews", "cuts", "crops"]
+    holds: bool
+
+
+class Keep(OnPages):
+    pass
+
+
+class Exclude(OnPages):
+    pass
+
+
+class Include(OnPages):
+    pass
+
+
+class OnDocument(Action):
+    document: str
+    seen: str
+
+
+class Settle(OnDocument):
+    """Answers for a document that its vote turned over, or that is doubtful as a whole."""
+
+    turn: Turn
+
+
+class Flip(OnDocument):
+    setting: Literal["mirror", "invert"]
+    value: bool
+    suggested: bool = False
+    """Only the pages that the report suspects are meant."""
+
+
+class Accept(Action):
+    finding: str
+    """Its line for [accepted], which names its scans' content."""
+
+
+Answer = Pin | Unpin | Shape | Rescan | Keep | Exclude | Include | Settle | Flip
+Request = Answer | Accept

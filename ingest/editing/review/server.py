@@ -8,19 +8,20 @@ import secrets
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import msgspec
-from flask import Flask, Response, abort, jsonify, request, send_file
+from flask import Flask, Response, abort, jsonify, redirect, request, send_file
 from werkzeug.serving import WSGIRequestHandler, make_server
+from werkzeug.wrappers import Response as Reply
 
-from editorial import EditorialError
-from ingest.editing.as_scanned import as_scanned
+from editorial import Clash, EditorialError
 from ingest.editing.review import actions
-from ingest.editing.review.session import IMAGES, Session
+from ingest.editing.review.built import IMAGES
+from ingest.editing.review.pictures import Pictures
+from ingest.editing.review.session import Session
 from ingest.errors import IngestError
-from ingest.report.html.leaves import LISTS
-from ingest.report.model import PageReport
+from ingest.report.html import HOME
 
 _HOST = "127.0.0.1"
 _HEADERS = {
@@ -30,7 +31,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 # Not `mimetypes`, which on Windows believes the registry.
-_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_TYPES = {".css": "text/css", ".js": "text/javascript"}
+_ASSETS = {f"assets/{path.name}": path for path in HOME.glob("assets/*") if path.suffix in _TYPES}
 
 
 class _Quiet(WSGIRequestHandler):
@@ -45,9 +47,9 @@ def serving(session: Session, port: int) -> Iterator[str]:
         listener = socket.create_server((_HOST, port))
     except OSError as error:
         raise IngestError(f"port {port}: {error.strerror}. Leave out --port.") from None
-    with listener:
+    with listener, closing(Pictures(session.project)) as pictures:
         host, token = f"{_HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(18)
-        app = application(session, host, token)
+        app = application(session, pictures, host, token)
         server = make_server(_HOST, port, app, True, request_handler=_Quiet, fd=listener.fileno())
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
@@ -56,9 +58,9 @@ def serving(session: Session, port: int) -> Iterator[str]:
             server.shutdown()
 
 
-def application(session: Session, host: str, token: str) -> Flask:
+def application(session: Session, pictures: Pictures, host: str, token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = 1 << 16
+    app.config["MAX_CONTENT_LENGTH"] = 1 << 23  # An edit names every page of its run.
 
     @app.before_request
     def admit() -> None:
@@ -77,47 +79,56 @@ def application(session: Session, host: str, token: str) -> Flask:
     @app.errorhandler(msgspec.DecodeError)
     @app.errorhandler(OSError)
     def refuse(error: Exception) -> tuple[Response, int]:
-        return jsonify(error=str(error)), 400
+        return jsonify(error=str(error)), 409 if isinstance(error, Clash) else 400
 
     @app.get(f"/{token}/<path:name>")
-    def report_file(name: str) -> Response:
+    def report_file(name: str) -> Reply:
         built, project = session.built, session.project
-        if bundle := built.bundles.get(name):
-            return Response(bundle.render()[name], mimetype=_TYPES[name.rpartition(".")[2]])
-        if name in built.previews:
-            return send_file(project.report / name, "image/jpeg")
-        if not name.startswith(IMAGES) or name.removeprefix(IMAGES) not in built.images:
+        if asset := _ASSETS.get(name):
+            return Response(asset.read_bytes(), mimetype=_TYPES[asset.suffix])
+        if name.endswith(".html"):
+            # A part of a list, or a sheet, goes when its last page does.
+            page = built.html(name)
+            return Response(page) if page else redirect(f"/{token}/index.html")
+        if name.startswith(IMAGES) and name.removeprefix(IMAGES) in built.images:
+            return send_file(project.out / name.removeprefix(IMAGES), "image/jpeg")
+        if name not in built.previews:
             abort(404)
-        return send_file(project.out / name.removeprefix(IMAGES), "image/jpeg")
+        return send_file(project.report / name, "image/jpeg")
 
     @app.get(f"/{token}/api/picture")
-    def page_as_scanned() -> Response:
-        leaf = session.built.leaf(request.args["document"], request.args["page"])
-        size = "thumb" if "small" in request.args else "large"
-        return Response(as_scanned(session.project, leaf, size).jpeg(), mimetype="image/jpeg")
+    def picture() -> Response:
+        asked = request.args
+        leaf = session.built.leaf(asked["document"], asked["page"], asked["picture"])
+        flips = asked.get("mirror") == "true", asked.get("invert") == "true"
+        data = (
+            pictures.thumb(leaf) if "small" in asked else pictures.frame(session.built, leaf, flips)
+        )
+        return Response(data, mimetype="image/jpeg")
+
+    @app.get(f"/{token}/api/list")
+    def one_list() -> Response:
+        return _json(session.built.queue(request.args["list"]))
 
     @app.get(f"/{token}/api/pages")
     def pages() -> Response:
-        """One of the report's lists, or else every page of one document."""
-        built = session.built
-        documents, listed = built.leaves, request.args.get("list", "")
-        if listed in LISTS:
-            found = [leaf for each in documents.values() for leaf in each if leaf.is_on(listed)]
-        else:
-            found = documents.get(request.args["document"], [])
-        return jsonify([_described(leaf.page, built.titles[leaf.page.document]) for leaf in found])
+        return _json(session.pages(request.args["document"]))
 
     @app.get(f"/{token}/api/state")
     def state() -> Response:
-        return jsonify(building=session.is_behind, problem=session.problem, undo=session.can_undo)
+        return _json(session.state())
 
     @app.post(f"/{token}/api/edit")
     def edit() -> Response:
-        return jsonify(pinned=actions.perform(session, request.get_data()))
+        return _json(session.edit(msgspec.json.decode(request.get_data(), type=actions.Request)))
+
+    @app.post(f"/{token}/api/undo")
+    def undo() -> Response:
+        session.undo(msgspec.json.decode(request.get_data(), type=int))
+        return _json(None)
 
     return app
 
 
-def _described(page: PageReport, title: str) -> dict[str, object]:
-    fields = ("document", "number", "name", "source", "turn", "basis", "reason")
-    return {"title": title} | {field: getattr(page, field) for field in fields}
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), mimetype="application/json")

@@ -1,55 +1,41 @@
-"""One run of `ingest review`: the edits, their undoing, and the builds that follow them."""
+"""One run of `ingest review`: it follows the project's files, and builds when they change."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
 from dataclasses import dataclass
-from typing import Literal
 
-import ingest
-from editorial import Draft, Edit, EditorialError
-from ingest.editing.pinning import Scans, current_scans, drafting, editing_lock
+from editorial import Clash, EditorialError
+from ingest.editing.pinning import editing_lock
+from ingest.editing.review import actions, edits
+from ingest.editing.review.built import Built
+from ingest.editing.review.states import PageState, page_states
 from ingest.errors import IngestError
-from ingest.files import signature
+from ingest.files import digest, fingerprint, signature
+from ingest.pipeline import build
 from ingest.project import Project
-from ingest.report.html import lists, sheets
-from ingest.report.html.leaves import Leaf, leaves
-from ingest.report.model import Report, exceptions
-from site_build.bundle import Bundle, SiteError
+from ingest.publish.ownership import CATALOGUE
+from ingest.run import Options
+from orientation import ModelError
+from site_build.bundle import SiteError
 
-Scope = Literal["page", "following", "alternate"]
-
-IMAGES = "site/"
-"""Where the served report looks for derivatives."""
+_SECONDS_TO_RETRY = 5
+"""What stopped a build may be mended in a file that is not watched, such as a transcript."""
 
 
 @dataclass(frozen=True, slots=True)
-class Built:
-    """One build's outcome, replaced whole so that no request sees parts of two."""
+class State:
+    revision: str
+    """Changes whenever a screen may have to."""
+    building: bool
+    problem: str
 
-    scans: Scans
-    titles: dict[str, str]
-    leaves: dict[str, list[Leaf]]
-    bundles: dict[str, Bundle]
-    images: frozenset[str]
-    previews: frozenset[str]
 
-    @classmethod
-    def of(cls, report: Report, scans: Scans) -> "Built":
-        return cls(
-            scans,
-            {document.id: document.title or document.id for document in report.documents},
-            leaves(report),
-            {b.name: b for files in (lists, sheets) for b in files(report, IMAGES, live=True)},
-            frozenset(path for page in report.pages for path in page.images.values()),
-            frozenset(page.preview for page in report.dropped),
-        )
-
-    def leaf(self, document: str, name: str) -> Leaf:
-        for leaf in self.leaves.get(document, ()):
-            if leaf.page.name == name:
-                return leaf
-        raise IngestError(f'"{document}" has no page "{name}" any more. Reload this page.')
+@dataclass(frozen=True, slots=True)
+class Saved:
+    edit: int | None
+    """The number by which to undo it. None if the file said so already."""
+    changed: int
+    """How many pages it changed."""
 
 
 class Session:
@@ -57,89 +43,81 @@ class Session:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._history: list[Edit] = []
-        self._edits = 0
-        self._edited = threading.Event()
-        self._version_built = self._version()
-        self.built = self._build()
         self.problem = ""
         """Why the last build stopped, if it did."""
+        self._made: list[edits.Made] = []
+        self._asked = self._builds = 0
+        self._retry_at = 0.0
+        self._wake = threading.Event()
+        self._build()
 
     @property
     def is_behind(self) -> bool:
-        return self._version() != self._version_built
+        return (self._inputs(), self._outputs()) != self._built_from
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
+    def state(self) -> State:
+        building = self.is_behind  # First, so that an idle state never has an older revision.
+        revision = fingerprint(self._builds, self._inputs())
+        return State(revision, building, "" if building else self.problem)
 
     def catch_up(self, wait: float) -> None:
-        """Build once for all edits so far, waiting up to `wait` seconds for there to be one."""
-        self._edited.wait(wait)
-        self._edited.clear()
-        if (version := self._version()) == self._version_built:
+        """Build once for all changes so far, waiting up to `wait` seconds for there to be one."""
+        self._wake.wait(wait)
+        self._wake.clear()
+        if not (self.is_behind or (self.problem and time.monotonic() > self._retry_at)):
             return
+        inputs = self._inputs()
         try:
-            self.built, self.problem = self._build(), ""
-        except (IngestError, EditorialError, SiteError, OSError) as error:
-            self.problem = str(error)
-        self._version_built = version
+            self._build()
+        except (IngestError, EditorialError, ModelError, SiteError, OSError) as error:
+            self.problem, self._retry_at = str(error), time.monotonic() + _SECONDS_TO_RETRY
+            self._built_from = inputs, self._outputs()
 
-    def pin(self, document: str, page: str, turn: int, scope: Scope, note: str) -> list[int]:
-        """The numbers of the pages that the pin now turns."""
-        # A range may be written in numbers, which must count the scans as they are now.
-        scans = self.built.scans if scope == "page" else current_scans(self.project)
-        with self._editing(document, scans) as draft:
-            number = draft.numbers(page)[0]
-            step = 2 if scope == "alternate" else 1
-            if scope == "page" or len(run := draft.document().pages[number - 1 :: step]) == 1:
-                draft.pin(page, turn, note)
-                return [number]
-            if run[0].pin != turn:
-                draft.unpin(page)  # Its own pin would beat the range.
-            numbers = [each.number for each in run]
-            spared = draft.pin(draft.range_name(numbers), turn, note)
-            return [each for each in numbers if each not in spared]
+    def pages(self, document: str) -> list[PageState]:
+        built = self.built
+        if document not in built.documents:
+            return []
+        draft, now = edits.current(built, document)
+        return list(page_states(now, built.leaves[document], draft.notes()))
 
-    def settle_document(self, document: str, turn: int) -> None:
-        with self._editing(document, self.built.scans) as draft:
-            pinned = {page.name for page in draft.document().pages if page.pin is not None}
-            for page in exceptions(leaf.page for leaf in self.built.leaves.get(document, ())):
-                if page.turn != turn and page.name not in pinned:
-                    draft.pin(page.name, page.turn, "lies otherwise than its document")
-            draft.set_turn(turn)
-
-    def cut(self, document: str, page: str, cut: float | Literal[False]) -> None:
-        with self._editing(document, self.built.scans) as draft:
-            draft.cut(page, cut)
-
-    def keep(self, document: str, page: str) -> None:
-        with self._editing(document, self.built.scans) as draft:
-            draft.keep(page)
-
-    def undo(self) -> None:
+    def edit(self, action: actions.Request) -> Saved:
         with editing_lock(self.project):
-            if not self._history:
-                raise IngestError("There is nothing to undo.")
-            self._history[-1].undo()
-            self._history.pop()
-            self._ask_for_build()
+            try:
+                made = edits.make(self.built, action)
+            except edits.ScansChanged:
+                self._asked += 1
+                raise
+            finally:
+                self._wake.set()
+            if made.edit.after == made.edit.before:
+                return Saved(None, 0)
+            self._made.append(made)
+            return Saved(len(self._made) - 1, len(made.pictures))
 
-    @contextmanager
-    def _editing(self, document: str, scans: Scans) -> Iterator[Draft]:
-        with drafting(self.project, scans, document) as draft:
-            yield draft
-            self._history.append(draft.save())
-            self._ask_for_build()
+    def undo(self, number: int) -> None:
+        if number not in range(len(self._made)):
+            raise Clash("There is nothing to undo.")
+        with editing_lock(self.project):
+            edits.take_back(self.built, self._made[number])
+        self._wake.set()
 
-    def _ask_for_build(self) -> None:
-        self._edits += 1
-        self._edited.set()
+    def _build(self) -> None:
+        inputs = self._inputs()
+        with build.built(self.project, Options()) as result:
+            self.built, self.problem = Built.of(self.project, *result), ""
+            self._builds += 1
+            self._built_from = inputs, self._outputs()
 
-    def _version(self) -> object:
-        """Also changes when editorial.toml is saved from a text editor."""
-        return self._edits, signature(self.project.editorial)
+    def _inputs(self) -> object:
+        """With the text, since two saves in one tick of the clock can share a signature."""
+        path = self.project.editorial
+        try:
+            return self._asked, signature(path), digest(path.read_bytes())
+        except OSError:
+            return self._asked, signature(path)
 
-    def _build(self) -> Built:
-        report = ingest.build(self.project.root, raw=self.project.raw, out=self.project.out)
-        return Built.of(report, current_scans(self.project))
+    def _outputs(self) -> object:
+        """Another build or a check changes one of these, unless it found nothing new."""
+        project = self.project
+        paths = project.editorial_lock, project.out / CATALOGUE, project.report
+        return list(map(signature, paths))

@@ -1,7 +1,7 @@
 """The report's pages as an editor meets them: one for each number, halves side by side."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ingest.affine import Box
@@ -12,7 +12,7 @@ LISTS: dict[str, Callable[[PageReport], object]] = {
     "unsure": lambda page: page.unsure,
     "cuts": lambda page: page.cut_doubt,
     "crops": lambda page: page.crop_doubt,
-    "rescanned": lambda page: any(old.kind != "pins" for old in page.outdated),
+    "rescanned": lambda page: page.outdated and any(old.kind != "pins" for old in page.outdated),
     "turned": lambda page: page.dissents,
     "disputed": lambda page: page.disputed,
     "dropped": lambda page: not page.images,
@@ -30,6 +30,16 @@ class Leaf:
     @property
     def page(self) -> PageReport:
         return self.parts[0]
+
+    @property
+    def number(self) -> int:
+        return self.page.number
+
+    @property
+    def is_whole_frame(self) -> bool:
+        """Its images show all of the scan, and no more than turned."""
+        page = self.page
+        return not (page.half or page.skew or page.crop or page.mirror or page.invert)
 
     def is_on(self, name: str) -> bool:
         return any(map(LISTS[name], self.parts))
@@ -56,15 +66,26 @@ class Leaf:
         ]
 
 
-def leaves(report: Report) -> dict[str, list[Leaf]]:
-    """Each document's leaves, in number order."""
-    parts: dict[str, defaultdict[int, list[PageReport]]] = {
-        document.id: defaultdict(list) for document in report.documents
-    }
-    for page in (*report.pages, *report.dropped):
-        halves = parts[page.document][page.number]
-        halves.insert(0 if page.half == "left" else len(halves), page)
-    return {
-        document: [Leaf(tuple(halves)) for _, halves in sorted(by_number.items())]
-        for document, by_number in parts.items()
-    }
+class Leaves(Mapping[str, list[Leaf]]):
+    """Each document's leaves, in number order. They are put together only when asked for."""
+
+    def __init__(self, report: Report) -> None:
+        self.pages: dict[str, list[PageReport]] = {each.id: [] for each in report.documents}
+        for page in (*report.pages, *report.dropped):
+            self.pages[page.document].append(page)
+        self._made: dict[str, list[Leaf]] = {}
+
+    def __getitem__(self, document: str) -> list[Leaf]:
+        if document not in self._made:
+            parts: defaultdict[int, list[PageReport]] = defaultdict(list)
+            for page in self.pages[document]:
+                halves = parts[page.number]
+                halves.insert(0 if page.half == "left" else len(halves), page)
+            self._made[document] = [Leaf(tuple(halves)) for _, halves in sorted(parts.items())]
+        return self._made[document]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.pages)
+
+    def __len__(self) -> int:
+        return len(self.pages)

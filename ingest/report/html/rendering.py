@@ -5,6 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from editorial import pin_line, quoted, table_header
+from ingest.report.model import Absent
 from ingest.report.terminal import described, suspicion
 from ingest.wording import counted
 from orientation.reading import TURNS
@@ -22,5 +23,6 @@ def environment() -> Environment:
     )
     jinja.globals.update(pin_line=pin_line, quoted=quoted, table_header=table_header, TURNS=TURNS)
     jinja.filters.update(counted=counted, described=described, suspicion=suspicion)
+    jinja.tests["absent"] = lambda tile: isinstance(tile, Absent)
     jinja.filters["sentence"] = lambda clause: f"{clause[:1].upper()}{clause[1:]}."
     return jinja

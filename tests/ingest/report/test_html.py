@@ -8,7 +8,7 @@ from PIL import Image
 
 from ingest.report.html import lists, sheets
 from ingest.report.html.leaves import Leaf
-from ingest.report.model import DocumentReport, Failure, Note, PageReport, Report, Summary
+from ingest.report.model import Absent, DocumentReport, Failure, Note, PageReport, Report, Summary
 from orientation.reading import TURNS, Patch, Reading
 from orientation.settling import Vote
 
@@ -27,12 +27,14 @@ def page(number, document="brief", **changes):
 def report_of(*pages, over=False, **others):
     vote = Vote("", {0: 3}, 0)
     names = dict.fromkeys(page.document for page in pages)
-    documents = tuple(DocumentReport(name, "", 0, vote.counts, (vote,), over) for name in names)
+    documents = tuple(
+        DocumentReport(name, "", 0, vote.counts, (vote,), over, over) for name in names
+    )
     return Report(documents, pages, **others)
 
 
-def bundles(report, images, **options):
-    return [*lists(report, images, **options), *sheets(report, images, **options)]
+def bundles(report, images):
+    return [*lists(report, images), *sheets(report, images)]
 
 
 def files(report):
@@ -105,6 +107,17 @@ def test_a_pin_changes_the_index_and_one_sheet_and_the_summary_changes_nothing()
     assert keys(replace(before, summary=Summary(pages_read=9))) == keys(before)
     after = replace(before, pages=(page(1, basis="pin"), *before.pages[1:]))
     assert len(keys(after) - keys(before)) == 2
+
+
+def test_a_contact_sheet_has_its_failed_scans_and_lines_that_add_to_a_pages_turn():
+    report = report_of(page(1, turn=90, basis="pin"), page(3))
+    absent = (Absent(2, "0002.jpg", "the file is cut short"),)
+    written = files(replace(report, documents=(replace(report.documents[0], absent=absent),)))
+    [sheet] = (text for name, text in written.items() if name.startswith("sheet"))
+    assert re.findall(r'<figure id="page-(\d)', sheet) == ["1", "2", "3"]
+    assert "The file is cut short." in sheet
+    assert to_paste(sheet)[1:5] == [f'"0001.jpg" = {turn}' for turn in (90, 180, 270, 0)]
+    assert "delete that line first" in written["index.html"].partition('id="disputed"')[2]
 
 
 def test_patches_turn_with_the_page():

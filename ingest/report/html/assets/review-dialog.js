@@ -1,132 +1,123 @@
-// One page at a time, large. Pictures arrive as scanned, so the turn shown is the turn pinned.
-import { ask, edit, say } from "./review-api.js";
+// One page at a time, large. A key acts at once on the page shown, and never waits for the server.
+import { $, ask, complain, say } from "./review-api.js";
+import { joinNote, keepNote, showNote } from "./review-notes.js";
+import { isSaving, need, pageAt, pagesOf, watch } from "./review-pages.js";
+import { resetScope, showReach } from "./review-run.js";
+import { startShape } from "./review-shape.js";
+import { clearStage, isShowing, prefetch, showNeighbours, showPicture, turnPicture } from "./review-stage.js";
 
-const $ = (selector) => document.querySelector(selector);
-const WORDS = { 0: "as scanned", 90: "turned right", 180: "turned over", 270: "turned left" };
+// For so many milliseconds, Enter on a page that was not touched is the second half of a double press.
+const GLANCE = 400;
 
 export const dialog = $("#desk");
-let queue = [];
-let at = 0;
-let turn = 0;
-let isList = false;
-const documents = new Map();
-// The pins made here, oldest first. They are ahead of the build, which the server's pages reflect.
-const made = [];
-export let hasEdited = false;
+// The visit to one page: its `place` in the `queue`, and the state of the `page` that is on the screen.
+export let view = null;
 
-const pinOn = (page) => made.findLast((pin) => pin.document === page.document && pin.numbers.has(page.number));
-const turnOf = (page) => pinOn(page)?.turn ?? page.turn;
-const scope = () => $("[name=scope]:checked").value;
-const pictureOf = (page) => `api/picture?${new URLSearchParams({ document: page.document, page: page.name })}`;
-
-async function pagesOf(name) {
-  if (!documents.has(name)) documents.set(name, await ask("pages", { document: name }));
-  return documents.get(name);
+export async function open({ list, document: name, name: page, turn, tool }) {
+  if (!list) await need(name);
+  const places = list ? await ask("list", { list }) : pagesOf(name);
+  const queue = { places, isList: Boolean(list), isUnsure: list === "unsure", tool: ["cuts", "crops"].includes(list) ? list : "pins" };
+  const at = page ? places.findIndex((place) => place.document === name && place.name === page) : 0;
+  if (!places[at]) throw new Error("That has been dealt with meanwhile.");
+  say("");
+  visit(queue, at, { chosen: turn ? Number(turn) : null, tool: tool ?? queue.tool });
 }
 
-export async function open({ list, document: name, number, turn: firstTurn }) {
-  isList = Boolean(list);
-  queue = isList ? await ask("pages", { list }) : await pagesOf(name);
-  const place = name ? queue.findIndex((page) => page.document === name && page.number === Number(number)) : 0;
-  if (!queue[place]) return location.reload();
-  await show(place, firstTurn && Number(firstTurn));
+export function visit(queue, at, more = {}) {
+  const place = queue.places[at];
+  if (!place) return dialog.close();
+  const own = (view = { queue, at, place, page: null, chosen: null, tool: queue.tool, ...more });
+  if (!dialog.open) {
+    dialog.showModal();
+    dialog.focus();
+  }
+  clearStage();
+  resetScope();
+  showNote(place);
+  $("#progress").textContent = `${at + 1} of ${queue.places.length}`;
+  for (const id of ["#place", "#source", "#reason"]) $(id).textContent = "";
+  paint();
+  if (pagesOf(place.document)) return update(() => true);
+  need(place.document).then(() => view === own && update(() => true), complain);
 }
 
-async function show(place, firstTurn) {
-  const page = queue[place];
-  const image = Object.assign(new Image(), { id: "page", alt: "The page to pin", src: pictureOf(page) });
-  const [pages] = await Promise.all([pagesOf(page.document), image.decode().catch(() => null)]);
-  at = place;
-  $("#page").replaceWith(image);
-  $("#progress").textContent = `${at + 1} of ${queue.length}`;
+// Goes past what has been settled since the list was fetched.
+export function goOn() {
+  const { queue, at } = view;
+  const isSettled = (page) => page && (page.excluded || isSaving(page) || (queue.isUnsure && page.pinned));
+  visit(queue, queue.places.findIndex((place, index) => index > at && !(queue.isList && isSettled(pageAt(place)))));
+}
+
+export function returnTo(place) {
+  const at = view.queue.places.findIndex((each) => each.document === place.document && each.name === place.name);
+  if (at >= 0) visit(view.queue, at);
+}
+
+// Brings the screen up to the page's present state.
+function update(isOwn) {
+  if (!dialog.open || !pagesOf(view.place.document)) return;
+  const [own, old, page] = [view, view.page, pageAt(view.place)];
+  own.page = page;
+  if (!page) {
+    clearStage();
+    $("#reason").textContent = `${own.place.name} is no longer on the site.`;
+    return paint();
+  }
+  const isChanged = old && (old.seen !== page.seen || old.note !== page.note);
+  if (isChanged && !isOwn(page)) {
+    const what = old.picture === page.picture ? `Someone else has just changed page ${page.number}` : `Page ${page.number} is now another scan`;
+    say(`${what}. Look at it again before you change it.`, true);
+  }
+  if (!old || (old.note !== page.note && !isOwn(page))) joinNote(page);
+  if (isChanged) own.chosen = null;
+  if (!old || isChanged) startShape(own.tool, page);
+  if (!old || isChanged || (own.chosen === null && old.turn !== page.turn)) allowGlance(own);
   $("#place").textContent = `${page.title}, page ${page.number}`;
   $("#source").textContent = page.source;
-  const reason = pinOn(page) || page.basis === "pin" ? `pinned ${WORDS[turnOf(page)]}` : page.reason;
-  $("#reason").textContent = `${reason[0].toUpperCase()}${reason.slice(1)}.`;
-  const index = pages.findIndex((other) => other.number === page.number);
-  $("#neighbours").replaceChildren(neighbour("Before", pages[index - 1]), neighbour("After", pages[index + 1]));
-  $("#note").value = "";
-  $("[value=page]").checked = true;
-  $("#stage").classList.remove("zoomed");
-  setTurn(firstTurn ?? turnOf(page));
-  if (!dialog.open) dialog.showModal();
-  dialog.focus();
+  $("#reason").textContent = `${page.reason[0].toUpperCase()}${page.reason.slice(1)}.`;
+  showNote(page, page.note);
+  showNeighbours(page);
+  if (!isShowing(page)) fetchPicture(own, page);
+  paint();
 }
 
-function neighbour(label, page) {
-  const figure = document.createElement("figure");
-  if (!page) return figure;
-  const image = Object.assign(new Image(), { src: `${pictureOf(page)}&small`, alt: "", className: `turn-${turnOf(page)}` });
-  const caption = Object.assign(document.createElement("figcaption"), { textContent: `${label}: page ${page.number}` });
-  figure.append(image, caption);
-  return figure;
+async function fetchPicture(own, page) {
+  clearStage();
+  await showPicture(page, () => view === own && own.page === page).catch(complain);
+  paint();
+  const next = own.queue.places[own.at + 1];
+  if (next) await need(next.document).then(() => pageAt(next) && prefetch(pageAt(next)), () => null);
 }
 
-function setTurn(degrees) {
-  turn = degrees % 360;
-  $("#page").className = `turn-${turn}`;
-  showReach();
+function allowGlance(own) {
+  own.isSeen = false;
+  clearTimeout(own.timer);
+  own.timer = setTimeout(() => choose({ isSeen: true }, own), GLANCE);
 }
 
-// A range can turn pages that were right, so say beforehand how many it would change.
-function showReach() {
-  const page = queue[at];
-  const step = scope() === "alternate" ? 2 : 1;
-  const run = documents.get(page.document).filter((other) => other.number >= page.number && (other.number - page.number) % step === 0);
-  const changed = run.filter((other) => turnOf(other) !== turn).length;
-  const reach = `Pages ${page.number} to ${run.at(-1).number}: this turns ${changed} of the ${run.length}.`;
-  $("#reach").textContent = scope() === "page" ? "" : reach;
+export const turnShown = () => (view.tool === "pins" ? view.chosen : null) ?? view.page.turn;
+export const canEdit = () => Boolean(view.page && view.isSeen && isShowing(view.page) && !isSaving(view.page));
+
+export function choose(changes, own = view) {
+  Object.assign(own, changes);
+  if (changes.tool) startShape(own.tool, own.page);
+  paint();
 }
 
-function toggleScope(value) {
-  $(`[name=scope][value=${scope() === value ? "page" : value}]`).checked = true;
-  showReach();
+export function paint() {
+  const { page, tool } = view;
+  dialog.dataset.tool = tool;
+  for (const part of dialog.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.includes(tool);
+  $("#save").ariaDisabled = !canEdit();
+  if (!page) return;
+  turnPicture(turnShown(), tool === "crops" ? page.skew : 0);
+  showReach(page, turnShown());
 }
 
-async function pin() {
-  const page = queue[at];
-  if (!$("#page").naturalWidth) throw new Error("This page could not be shown, so it was not pinned.");
-  const { pinned } = await edit({ action: "pin", document: page.document, page: page.name, turn, scope: scope(), note: $("#note").value });
-  made.push({ document: page.document, numbers: new Set(pinned), turn, queue, at });
-  hasEdited = true;
-  say(`Pinned ${pinned.length === 1 ? `page ${page.number}` : `${pinned.length} pages`} ${WORDS[turn]}.`);
-  await goTo(queue.findIndex((other, place) => place > at && !(isList && pinOn(other))));
-}
-
-const goTo = (place) => (queue[place] ? show(place) : dialog.close());
-
-// Returns to the page whose pin was taken back, if it was made since this report was loaded.
-export async function undo() {
-  await edit({ action: "undo" });
-  hasEdited = true;
-  say("Undone.");
-  const last = made.pop();
-  if (!last) return dialog.close();
-  queue = last.queue;
-  await show(last.at);
-}
-
-export const KEYS = {
-  arrowleft: () => setTurn(turn + 270),
-  arrowright: () => setTurn(turn + 90),
-  arrowup: () => setTurn(turn + 180),
-  arrowdown: () => setTurn(turn + 180),
-  enter: pin,
-  s: () => goTo(at + 1),
-  b: () => show(Math.max(at - 1, 0)),
-  f: () => toggleScope("following"),
-  o: () => toggleScope("alternate"),
-  n: () => $("#note").focus(),
-  z: () => $("#stage").classList.toggle("zoomed"),
-  escape: () => dialog.close(),
-};
-
-$("fieldset").addEventListener("change", () => {
-  showReach();
-  dialog.focus();
-});
-$("#stage").addEventListener("click", KEYS.z);
-$("#stage").addEventListener("pointermove", ({ clientX, clientY, currentTarget: stage }) => {
-  stage.style.setProperty("--x", 0.5 - clientX / stage.clientWidth);
-  stage.style.setProperty("--y", 0.5 - clientY / stage.clientHeight);
+watch(update);
+$("#note").addEventListener("input", () => keepNote(view.place));
+$("#last").addEventListener("input", paint);
+$("fieldset").addEventListener("change", ({ target }) => {
+  paint();
+  if (target.type === "radio") dialog.focus();
 });

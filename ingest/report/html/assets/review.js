@@ -1,62 +1,67 @@
-// Connects the report's keys, links and forms to the dialog and the server.
-import { ask, edit, inTurn, refresh, say } from "./review-api.js";
-import { KEYS, dialog, hasEdited, open, undo } from "./review-dialog.js";
+// Connects the report's keys, links and buttons to the dialog, the contact sheet and the server.
+import { $, complain, counted } from "./review-api.js";
+import { dialog, open, returnTo, view } from "./review-dialog.js";
+import { follow } from "./review-follow.js";
+import { dialogKeys } from "./review-keys.js";
+import { save, undo } from "./review-pages.js";
+import { isRun } from "./review-run.js";
+import { paintSheet, sheetDocument, sheetKeys } from "./review-sheet.js";
 
-const catchUp = () => refresh(() => dialog.open);
+// After a letter that is no key, the editor is taken to be typing for so many milliseconds.
+const TYPING = 1000;
+let typedAt = -Infinity;
 
-function press(key) {
-  inTurn(async () => {
-    if (key === "u") {
-      await undo();
-      await catchUp();
-    } else if (dialog.open) {
-      await KEYS[key]();
-    }
-  });
-}
+const undoLast = () => undo().then((place) => place && dialog.open && returnTo(place), complain);
+const keys = () => ({ ...(dialog.open ? dialogKeys() : sheetKeys()), u: undoLast });
 
 addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
+  const key = event.key === "Backspace" ? "delete" : event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (event.target.id === "note" && key !== "enter") {
-    if (key !== "escape") return;
+  if (dialog.open && event.target.matches("#note, #last")) {
+    if (key !== "enter" && key !== "escape") return;
     event.preventDefault();
-    return dialog.focus();
+    dialog.focus();
+    if (key === "escape") return;
+  } else if (dialog.open && isRun() && /^\d$/.test(key)) {
+    return $("#last").focus();
+  } else if (key === "enter" && event.target.matches("button, a") && !event.repeat) {
+    return;
+  } else if (key !== "n" || !dialog.open) {
+    // Such as a note for a page that turned out to be the last. Its "u" must not undo a pin.
+    const isLetter = /^\p{L}$/u.test(event.key) || event.key === "Backspace";
+    if (isLetter && (!(key in keys()) || event.timeStamp - typedAt < TYPING)) return void (typedAt = event.timeStamp);
   }
-  if (key === "enter" && event.target.matches("button, a") && !event.repeat) return;
-  if (key !== "u" && !(dialog.open && key in KEYS)) return;
+  const act = keys()[key];
+  if (!act) return;
   event.preventDefault();
-  if (key === "n") KEYS.n(); // At once, or the first letters of the note would act as keys.
-  else if (!event.repeat) press(key);
+  if (!event.repeat || (dialog.open && view.tool === "cuts" && key.startsWith("arrow"))) act();
 });
 
 addEventListener("click", (event) => {
-  const control = event.target.closest("[data-key], [data-list]");
+  const control = event.target.closest("[data-key], [data-list], [data-edit]");
   if (!control || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  if (!control.dataset.key) return inTurn(() => open(control.dataset));
-  press(control.dataset.key);
-  if (dialog.open) dialog.focus();
+  const { key, edit } = control.dataset;
+  // The second click of a double click could land on the next question's answer.
+  if (event.detail > 1 && !/^(arrow.*|s|b)$/.test(key)) return;
+  if (key) {
+    control.blur();
+    if (dialog.open) dialog.focus();
+    keys()[key]?.();
+  } else if (edit) {
+    control.disabled = true;
+    const words = (changed) => `Saved “${control.textContent}”${changed ? ` for ${counted(changed, "page")}` : ""}.`;
+    save(JSON.parse(edit), words).catch((error) => {
+      control.disabled = false;
+      complain(error);
+    });
+  } else {
+    open(control.dataset).catch(complain);
+  }
 });
 
-addEventListener("submit", (event) => {
-  event.preventDefault();
-  const fields = Object.fromEntries(new FormData(event.target, event.submitter));
-  inTurn(async () => {
-    await edit({ ...event.target.dataset, ...fields });
-    await catchUp();
-  });
-});
-
-addEventListener("input", ({ target }) => {
-  const along = (target.value - target.min) / (target.max - target.min);
-  target.closest(".cut")?.style.setProperty("--gutter", `${5 + 90 * along}%`);
-});
-
-dialog.addEventListener("close", () => hasEdited && inTurn(catchUp));
-
-inTurn(async () => {
-  const state = await ask("state");
-  if (state.building || state.problem) await catchUp();
-  else if (state.undo) say("Your changes are saved, and the site is up to date.");
+follow({
+  documents: () => [sheetDocument, dialog.open && view.place.document].filter(Boolean),
+  isCovered: () => dialog.open,
+  repaint: paintSheet,
 });

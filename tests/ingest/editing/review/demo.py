@@ -29,4 +29,4 @@ def toml(project):
 
 
 def table(project, document, name="pins"):
-    return tomllib.loads(toml(project))["documents"][document].get(name, {})
+    return tomllib.loads(toml(project)).get("documents", {}).get(document, {}).get(name, {})

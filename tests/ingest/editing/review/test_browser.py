@@ -5,9 +5,8 @@ from playwright.sync_api import expect
 
 from ingest.report.whole import last_build
 from tests.ingest.archives import INGEST, dates, rewritten
-from tests.ingest.editing.review.demo import UNSURE, built_demo, table, toml
-
-PATIENCE = 60_000
+from tests.ingest.editing.review.demo import UNSURE, built_demo, toml
+from tests.ingest.editing.review.reviewing import PATIENCE, press, seen
 
 
 @pytest.fixture
@@ -21,10 +20,12 @@ def tab(browser, demo):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         tab, errors = browser.new_page(), []
         tab.on("pageerror", lambda error: errors.append(error))
+        expect.set_options(timeout=PATIENCE)
         try:
             tab.goto(server.stdout.readline().strip())
             yield tab
         finally:
+            expect.set_options(timeout=None)
             tab.close()
             server.terminate()
     assert not errors
@@ -34,11 +35,6 @@ def unsure(project):
     return [page for page in last_build(project)[1].pages if page.unsure]
 
 
-def press(tab, *keys):
-    for key in keys:
-        tab.keyboard.press(key)
-
-
 def test_the_demos_unsure_page_is_pinned_by_keyboard(tab, demo):
     text, images = toml(demo), dates(demo / "site")
     (page,) = unsure(demo)
@@ -46,10 +42,11 @@ def test_the_demos_unsure_page_is_pinned_by_keyboard(tab, demo):
     expect(tab.locator("#start")).to_be_focused()
     press(tab, "Enter")
     expect(tab.locator("#place")).to_have_text("Wrappers and dockets, page 2")
+    seen(tab, 2)
     press(tab, "ArrowRight", "n")
     tab.keyboard.type("so, no doubt")
     press(tab, "Enter")
-    expect(tab.locator("#bar")).to_contain_text("up to date", timeout=PATIENCE)
+    expect(tab.locator("#bar")).to_contain_text("up to date")
 
     assert toml(demo) == text + '"0002.jpg" = 90  # so, no doubt\n'
     remade = {path for path in rewritten(demo / "site", images) if path.endswith(".jpg")}
@@ -59,7 +56,7 @@ def test_the_demos_unsure_page_is_pinned_by_keyboard(tab, demo):
     expect(tab.locator(".verdict")).to_have_text("No page is unsure.")
 
     press(tab, "u")
-    expect(tab.locator("#unsure")).to_be_visible(timeout=PATIENCE)
+    expect(tab.locator("#unsure")).to_be_visible()
     assert toml(demo) == text
 
 
@@ -71,12 +68,10 @@ def test_the_page_stays_large_in_a_narrow_window(tab):
     assert min(tab.locator("#stage").bounding_box()[side] for side in ("width", "height")) > 350
 
 
-def test_quick_keys_on_a_contact_sheet_act_on_the_pages_they_were_meant_for(tab, demo):
-    tab.locator("#documents").get_by_text("Journal of the lighthouse").click()
-    tab.locator("#page-1 a").click()
-    expect(tab.locator("#desk")).to_be_visible()
-    press(tab, "ArrowLeft", "Enter", "ArrowUp", "Enter", "u", "s", "ArrowUp", "o")
-    expect(tab.locator("#reach")).to_contain_text("Pages 3 to 5: this turns 2 of the 2")
-    press(tab, "Enter", "Escape")
-    expect(tab.locator(".mark.pinned")).to_have_count(3, timeout=PATIENCE)
-    assert table(demo, "journal") == {"0001.jpg": 270, "3-5 odd": 180}
+def test_the_button_that_pins_is_in_sight_on_a_small_laptop(tab):
+    tab.set_viewport_size({"width": 1366, "height": 640})
+    tab.locator("#start").click()
+    seen(tab, 2)
+    press(tab, "f")
+    for control in ("#save", "#note", "#reach", "#desk [data-key=escape]"):
+        expect(tab.locator(control)).to_be_in_viewport(ratio=1)
