@@ -84,7 +84,7 @@ class Built:
             (finding, pictures)
             for finding, pictures in self.checked
             if coded(finding, self.archive, self.settings) == finding
-            and not (pictures and excluded & {finding.source, finding.other})
+            and not (self.is_about_a_page(finding) and excluded & {finding.source, finding.other})
         ]
 
     @cached_property
@@ -134,13 +134,20 @@ class Built:
         assert isinstance(scan, Scan)
         return scan, index
 
+    def picture(self, leaf: Leaf) -> str:
+        whole = self.document(leaf.page.document)
+        return picture_of(whole, whole.pages[leaf.number - 1])
+
     def leaf(self, document: str, name: str, picture: str) -> Leaf:
         for leaf in self.leaves.get(document, ()):
-            if leaf.page.name == name:
-                whole = self.document(document)
-                if picture == picture_of(whole, whole.pages[leaf.number - 1]):
-                    return leaf
+            if leaf.page.name == name and self.picture(leaf) == picture:
+                return leaf
         raise IngestError(f'"{document}" no longer has that picture as "{name}".')
+
+    @staticmethod
+    def is_about_a_page(finding: Finding) -> bool:
+        """The others are about the delivery, and stay when a page is left out."""
+        return finding.kind not in ("checksum", "missing", "unlisted", "gap")
 
     def finding(self, accept: str) -> Finding | None:
         return next((each for each, _ in self.findings if each.accept == accept), None)

@@ -9,9 +9,14 @@ let more = 0;
 let anchor = null;
 
 const tiles = () => [...document.querySelectorAll("[data-tile]")];
-const present = () => new Map(pagesOf(sheetDocument)?.map((page) => [page.name, page]));
 const inOrder = () => [...selected.values()].sort((one, other) => one.number - other.number);
 const toPin = () => inOrder().filter((page) => more || !page.pinned);
+
+// By name. Just after a build, a tile may still show a scan that has been replaced.
+function present() {
+  const shown = new Map(tiles().map(({ dataset }) => [dataset.tile, dataset.picture]));
+  return new Map(pagesOf(sheetDocument)?.filter((page) => shown.get(page.name) === page.picture).map((page) => [page.name, page]));
+}
 
 // A tile's image is from the last build, so it is turned by what has changed since.
 export function paintSheet() {

@@ -7,8 +7,10 @@ import { save, undo } from "./review-pages.js";
 import { isRun } from "./review-run.js";
 import { paintSheet, sheetDocument, sheetKeys } from "./review-sheet.js";
 
-// After a letter that is no key, the editor is taken to be typing for so many milliseconds.
+// After a letter that is no key, the editor is taken to be typing for so many milliseconds. It may be a
+// note for a page that did not come, because the list had ended, and its letters must change nothing.
 const TYPING = 1000;
+const WRITING_KEYS = ["u", "w", "x", "delete"];
 let typedAt = -Infinity;
 
 const undoLast = () => undo().then((place) => place && dialog.open && returnTo(place), complain);
@@ -26,13 +28,10 @@ addEventListener("keydown", (event) => {
     return $("#last").focus();
   } else if (key === "enter" && event.target.matches("button, a") && !event.repeat) {
     return;
-  } else if (key !== "n" || !dialog.open) {
-    // Such as a note for a page that turned out to be the last. Its "u" must not undo a pin.
-    const isLetter = /^\p{L}$/u.test(event.key) || event.key === "Backspace";
-    if (isLetter && (!(key in keys()) || event.timeStamp - typedAt < TYPING)) return void (typedAt = event.timeStamp);
   }
   const act = keys()[key];
-  if (!act) return;
+  if (!act && /^\p{L}$/u.test(key)) typedAt = event.timeStamp;
+  if (!act || (WRITING_KEYS.includes(key) && event.timeStamp - typedAt < TYPING)) return;
   event.preventDefault();
   if (!event.repeat || (dialog.open && view.tool === "cuts" && key.startsWith("arrow"))) act();
 });

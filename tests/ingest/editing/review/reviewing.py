@@ -17,7 +17,7 @@ from orientation import settling
 from tests.ingest.archives import blank, configure, reel, save
 from tests.orientation.test_settling import leaning
 
-PATIENCE = 120_000
+PATIENCE = 40_000
 START = "# ours\n[site]\n"
 
 _settle = settling.settle

@@ -2,17 +2,19 @@
 
 import io
 
+import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 import ingest
-from tests.ingest.archives import TEXT, configure, difference, needing, page, reel, run, save
+from tests.ingest.archives import configure, difference, needing, page, reel, run, save
 from tests.ingest.editing.review.demo import table, toml
 from tests.ingest.editing.review.reviewing import open_page, press, seen, tick, told, unsure_page
 from tests.ingest.secrets import rescanned
 from tests.ingest.test_rescans import spread
 from tests.ingest.test_shaping import tilted
+from tests.orientation.leaves import leaf, marked, written
 
 
 def choose(tab, words):
@@ -42,9 +44,8 @@ def test_either_answer_for_a_document_turned_over_leaves_only_its_unsure_page(re
     for words, turn in (("turned over", 180), ("as scanned", 0)):
         choose(tab, words)
         review.idle(tab)
-        assert table(tmp_path, "reel") == {"0001.jpg-0004.jpg": turn} | (
-            {"0005.jpg": 0} if turn else {}
-        )
+        pages = review.session.pages("reel")
+        assert [each.turn for each in pages if each.pinned] == [turn] * 4 + [0]
         assert [each.get_attribute("id") for each in tab.locator("section").all()][:1] == ["unsure"]
         expect(tab.locator("#disputed")).to_have_count(0)
         press(tab, "u")
@@ -80,18 +81,15 @@ def test_a_mirrored_negative_is_righted_and_its_pin_keeps_it_upright(reviewing, 
     assert difference(picture(sheet), needing(90, page(1))) < 3
 
 
-def doubtful_spread(gutter):
-    image = spread(gutter)
-    for row in range(60, 740, 64):
-        ImageDraw.Draw(image).text(
-            (gutter - 70, row), TEXT[:16], "black", ImageFont.load_default(20)
-        )
-    return image
+def doubtful_spread(margin):
+    """Its gutter lies 1,000 pixels from the left, under a heading."""
+    frame = np.hstack([written(), written(), leaf(margin)])
+    return Image.fromarray(marked(frame, "PROCEEDINGS AT THE WINTER SESSIONS", (640, 62), 36))
 
 
 def test_a_cut_starts_at_the_gutter_found_and_is_not_reset_by_a_rebuild(reviewing, tmp_path):
     for number in (1, 2):
-        save(tmp_path, f"book/{number}.png", doubtful_spread(650 + number))
+        save(tmp_path, f"book/{number}.png", doubtful_spread(110 + 10 * number))
     configure(tmp_path, "[documents.book]\nsplit = true\nturn = 0\n")
     review = reviewing()
     tab = review.tab()
@@ -104,8 +102,8 @@ def test_a_cut_starts_at_the_gutter_found_and_is_not_reset_by_a_rebuild(reviewin
     review.idle(tab)
     press(tab, "Enter")
     review.idle(tab)
-    cuts = {"1.png": 650 / 1400, "2.png": 0.6}
-    assert table(tmp_path, "book", "cuts") == pytest.approx(cuts, abs=0.015)
+    cuts = {"1.png": 1000 / 2120, "2.png": 0.6}
+    assert table(tmp_path, "book", "cuts") == pytest.approx(cuts, abs=0.01)
 
 
 def test_a_cut_and_a_crop_are_changed_later_on_the_frame_as_it_was_scanned(reviewing, tmp_path):

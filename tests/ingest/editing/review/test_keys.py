@@ -7,6 +7,14 @@ from tests.ingest.archives import configure
 from tests.ingest.editing.review.demo import table, toml
 from tests.ingest.editing.review.reviewing import START, open_page, press, seen, tick, told
 
+# The browser's timers keep their order however busy the machine is.
+QUICKLY = """async ([keys, pause]) => {
+  for (const key of keys) {
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    if (pause) await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}"""
+
 
 def test_a_note_typed_before_the_next_picture_has_come_is_a_note(review, tmp_path):
     tab, held = review.tab(), []
@@ -24,17 +32,9 @@ def test_a_note_typed_before_the_next_picture_has_come_is_a_note(review, tmp_pat
     press(tab, "Enter")
     seen(tab, 10)
     press(tab, "Enter")
-    tab.evaluate(KEYS_AT_ONCE, list("nuts"))  # The list has ended, so there is no note to type in.
+    tab.evaluate(QUICKLY, [list("nuts"), 0])  # The list has ended, so there is no note to type in.
     review.idle(tab)
     assert toml(tmp_path).endswith('"0009.jpg" = 0  # sub rosa\n"0010.jpg" = 0\n')
-
-
-KEYS_AT_ONCE = """async (keys) => {
-  for (const key of keys) {
-    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-    await new Promise((resolve) => setTimeout(resolve, 100));
-  }
-}"""
 
 
 def test_a_double_enter_pins_one_page_and_no_key_waits_for_a_build(review, tmp_path):
@@ -42,7 +42,7 @@ def test_a_double_enter_pins_one_page_and_no_key_waits_for_a_build(review, tmp_p
     press(tab, "Enter")
     seen(tab, 8)
     with review.builds:
-        tab.evaluate(KEYS_AT_ONCE, ["Enter", "Enter"])
+        tab.evaluate(QUICKLY, [["Enter", "Enter"], 100])
         seen(tab, 9)
         expect(tab.locator("#undo")).not_to_have_attribute("hidden", "")
         assert table(tmp_path, "reel") == {"0008.jpg": 0}
