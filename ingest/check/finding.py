@@ -34,6 +34,11 @@ class Finding:
     accept: str = ""
     """The line that keeps it quiet, under [accepted]."""
 
+    @property
+    def is_about_a_page(self) -> bool:
+        """Leaving one page out would put it right."""
+        return self.kind not in ("checksum", "missing", "unlisted", "gap", "mirrored")
+
 
 Pictured = list[tuple[Finding, list[tuple[str, str]]]]
 """Findings, each with the source of its pictures and their path in the report's folder."""
