@@ -84,10 +84,10 @@ def _pin(
                 for number in (n for n in run if n in notes and pages[n - 1].pin != turn):
                     draft.unpin(pages[number - 1].name)  # Its own pin would beat the range.
                 name = draft.range_name(run)
-            elif old and note is not None and old == own_note:
-                draft.drop_note(name, old)
-            elif old and (note is not None or turns.keys() - run):
+            elif old and old != own_note and (note is not None or pages[run[0] - 1].pin != turn):
                 draft.unpin(name)  # Its line stays as a comment, so the words keep their value.
+            elif old and note is not None:
+                draft.drop_note(name, old)
             draft.pin(name, turn, note or "")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import editorial
-from ingest.check.finding import Finding, Pictured
+from ingest.check.finding import Pictured
 from ingest.discover.archive import Archive
 from ingest.discover.scan import Scan
 from ingest.editing.review.states import in_force, picture_of, seen_document, seen_page
@@ -72,20 +72,14 @@ class Built:
 
     @cached_property
     def findings(self) -> Pictured:
-        """Those that are neither accepted nor left out, and whose scans are still the same."""
         if not self.checked:
             return []
-        from ingest.check.checking import coded
+        from ingest.editing.review.findings import still_open
 
         absent = ((name, page) for name, each in self.documents.items() for page in each.absent)
         places = (self.scan(name, page.name) for name, page in absent if not page.error)
         excluded = {scan.page_source(index) for scan, index in places}
-        return [
-            (finding, pictures)
-            for finding, pictures in self.checked
-            if coded(finding, self.archive, self.settings) == finding
-            and not (self.is_about_a_page(finding) and excluded & {finding.source, finding.other})
-        ]
+        return still_open(self.checked, self.archive, self.settings, excluded)
 
     @cached_property
     def _lists(self) -> dict[str, Screen]:
@@ -143,14 +137,6 @@ class Built:
             if leaf.page.name == name and self.picture(leaf) == picture:
                 return leaf
         raise IngestError(f'"{document}" no longer has that picture as "{name}".')
-
-    @staticmethod
-    def is_about_a_page(finding: Finding) -> bool:
-        """The others are about the delivery, and stay when a page is left out."""
-        return finding.kind not in ("checksum", "missing", "unlisted", "gap")
-
-    def finding(self, accept: str) -> Finding | None:
-        return next((each for each, _ in self.findings if each.accept == accept), None)
 
     def is_current(self, document: str, scans: set[str], *, whole: bool) -> bool:
         """Whether these of its files, and if `whole` its folder, are as the build saw them."""

@@ -99,7 +99,7 @@ def _check_scans(
 
 
 def _accept(built: Built, line: str) -> Edit:
-    if not built.finding(line):
+    if all(finding.accept != line for finding, _ in built.findings):
         raise Clash("This finding has been dealt with meanwhile, or its scan has changed.")
     [(name, code)] = tomllib.loads(line).items()
     edit = editorial.accepting(built.project.editorial, name, code)

@@ -1,6 +1,6 @@
 // One page at a time, large. A key acts at once on the page shown, and never waits for the server.
 import { $, ask, complain, say } from "./review-api.js";
-import { joinNote, keepNote, showNote } from "./review-notes.js";
+import { keepNote, showNote } from "./review-notes.js";
 import { isSaving, need, pageAt, pagesOf, watch } from "./review-pages.js";
 import { resetScope, showReach } from "./review-run.js";
 import { startShape } from "./review-shape.js";
@@ -68,7 +68,6 @@ function update(isOwn) {
     const what = old.picture === page.picture ? `Someone else has just changed page ${page.number}` : `Page ${page.number} is now another scan`;
     say(`${what}. Look at it again before you change it.`, true);
   }
-  if (!old || (old.note !== page.note && !isOwn(page))) joinNote(page);
   if (isChanged) own.chosen = null;
   if (!old || isChanged) startShape(own.tool, page);
   if (!old || isChanged || (own.chosen === null && old.turn !== page.turn)) allowGlance(own);
@@ -115,7 +114,7 @@ export function paint() {
 }
 
 watch(update);
-$("#note").addEventListener("input", () => keepNote(view.place));
+$("#note").addEventListener("input", () => keepNote(view.place, view.page?.note));
 $("#last").addEventListener("input", paint);
 $("fieldset").addEventListener("change", ({ target }) => {
   paint();

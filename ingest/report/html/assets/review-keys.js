@@ -68,7 +68,7 @@ const PINNING = {
   arrowdown: turning(180),
   enter: editing(pin),
   delete: editing((page) => saveAndStay(editOf("unpin", [page]), () => `Removed the pin of page ${page.number}.`)),
-  x: editing((page) => saveAndGoOn(editOf("exclude", [page]), () => `Left page ${page.number} out of the site.`)),
+  x: editing((page) => saveAndGoOn(editOf("exclude", [page]), () => `Page ${page.number} is to be left out.`)),
   f: scoping("following"),
   o: scoping("alternate"),
   c: shaping("cuts"),

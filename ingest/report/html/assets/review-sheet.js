@@ -71,7 +71,7 @@ const KEYS = {
   arrowdown: turning(180),
   enter: () => saveSelection("pin", toPin().map((page) => ({ ...page, turn: (page.turn + more) % 360 })), (pages) => `Pinned ${pages}.`),
   delete: () => saveSelection("unpin", inOrder().filter((page) => page.pinned), (pages) => `Removed the pins of ${pages}.`),
-  x: () => saveSelection("exclude", inOrder(), (pages) => `Left ${pages} out of the site.`),
+  x: () => saveSelection("exclude", inOrder(), (pages) => `Marked ${pages} to be left out.`),
   escape: clear,
   o: () => {
     const [first, ...rest] = inOrder();

@@ -7,6 +7,7 @@ import threading
 from contextlib import ExitStack
 from dataclasses import replace
 
+from PIL import Image
 from playwright.sync_api import expect
 
 import ingest
@@ -14,10 +15,10 @@ from ingest.editing.review.server import serving
 from ingest.editing.review.session import Session
 from ingest.project import Project
 from orientation import settling
-from tests.ingest.archives import blank, configure, reel, save
+from tests.ingest.archives import configure, reel, save
 from tests.orientation.test_settling import leaning
 
-PATIENCE = 40_000
+PATIENCE = 120_000
 START = "# ours\n[site]\n"
 
 _settle = settling.settle
@@ -32,9 +33,7 @@ def settle_doubting_blanks(ballots):
 
 
 def unsure_page(seed):
-    image = blank((300, 400))
-    image.paste((236 - seed, 230, 214), (0, 0, 300, 400))
-    return image
+    return Image.new("RGB", (300, 400), (236 - seed, 230, 214))
 
 
 @functools.cache

@@ -170,3 +170,21 @@ def test_a_retake_is_left_out_and_a_finding_accepted(reviewing, tmp_path):
     expect(tab.locator("#findings")).to_have_count(0)
     assert table(tmp_path, "reel", "exclude") == ["0003.jpg"]
     assert run("check", tmp_path).returncode == 0
+
+
+def test_without_the_server_the_advice_for_a_disputed_pin_can_be_followed(browser, tmp_path):
+    reel(tmp_path)
+    (tmp_path / "raw/reel/0004.jpg").write_bytes(b"\xff\xd8\xff cut short")
+    configure(tmp_path, '[documents.reel.pins]\n"0002.jpg" = 90\n')
+    ingest.build(tmp_path)
+    with browser.new_page() as tab:
+        tab.goto((tmp_path / "report/index.html").as_uri())
+        expect(tab.locator("#disputed")).to_contain_text("delete that line first")
+        line = tab.locator("#disputed figure", has_text="as scanned").locator(".paste").inner_text()
+        tab.goto(next(tmp_path.glob("report/sheet-*.html")).as_uri())
+        assert tab.locator("#page-4 .mark").inner_text() == "failed"
+        assert (
+            tab.locator("#page-2 p", has_text="Turn it left").locator("code").text_content() == line
+        )
+    configure(tmp_path, f"[documents.reel.pins]\n{line}\n")
+    assert [each.turn for each in ingest.build(tmp_path).pages] == [0, 0, 0]

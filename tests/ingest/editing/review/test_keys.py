@@ -67,6 +67,8 @@ def test_a_note_outlasts_skip_shows_on_back_and_is_corrected_in_place(review, tm
     seen(tab, 1)
     expect(tab.locator("#note")).to_have_value("a dokcet")
     tab.locator("#note").fill("a docket")
+    press(tab, "Escape", "s", "b")
+    seen(tab, 1)
     press(tab, "Enter")
     review.idle(tab)
     assert toml(tmp_path) == START + '\n[documents.reel.pins]\n"0001.jpg" = 0  # a docket\n'

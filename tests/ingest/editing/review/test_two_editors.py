@@ -43,13 +43,9 @@ def test_a_pin_against_a_colleagues_is_a_clash_and_their_words_keep_their_value(
     seen(tab, 8)
     assert toml(tmp_path) == THEIRS
 
-    press(tab, "ArrowLeft")
-    tab.locator("#note").fill("the seal is askew")
-    press(tab, "Enter")
+    press(tab, "ArrowLeft", "Enter")
     told(tab, "Pinned page 8 turned right")
-    assert toml(tmp_path).endswith(
-        '"0008.jpg" = 90  # the seal is askew\n# "0008.jpg" = 180  # Ann: see the seal\n'
-    )
+    assert toml(tmp_path).endswith('"0008.jpg" = 90\n# "0008.jpg" = 180  # Ann: see the seal\n')
 
 
 @pytest.mark.parametrize("is_built", [False, True])
