@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
@@ -201,11 +202,38 @@ def _editors_commands(project: Path) -> Iterator[str]:
     start = time.perf_counter()
     command = [*INGEST, "review", project, "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        with urllib.request.urlopen(server.stdout.readline().decode().strip()) as page:
+        address = server.stdout.readline().decode().strip()
+        with urllib.request.urlopen(address) as page:
             page.read()
         review = time.perf_counter() - start
+        saves = _saves_while_rebuilding(address, min(project.glob("raw/*/")).name)
         server.kill()
     yield f"  report {seconds(*INGEST, 'report', project):.2f} s, review opens in {review:.2f} s"
+    yield f"  a pin is saved in {statistics.median(saves):.3f} s, at worst {max(saves):.3f} s"
+
+
+def _saves_while_rebuilding(address: str, document: str) -> list[float]:
+    """Each pin starts a rebuild, which the next must not wait for. They are undone afterwards."""
+
+    def call(path: str, body: object = None) -> Any:
+        data = None if body is None else json.dumps(body).encode()
+        url = address.replace("index.html", f"api/{path}")
+        request = urllib.request.Request(url, data, {"Origin": address.rsplit("/", 2)[0]})
+        with urllib.request.urlopen(request) as reply:
+            return json.load(reply)
+
+    taken, edits = [], []
+    for page in call(f"pages?document={document}")[:10]:
+        target = {"name": page["name"], "seen": page["seen"], "turn": (page["turn"] + 90) % 360}
+        start = time.perf_counter()
+        edits.append(call("edit", {"action": "pin", "document": document, "pages": [target]}))
+        taken.append(time.perf_counter() - start)
+        time.sleep(0.2)
+    for saved in reversed(edits):
+        call("undo", saved["edit"])
+    while call("state")["building"]:
+        time.sleep(0.2)
+    return taken
 
 
 def _library_call(scans: list[Path]) -> float:
