@@ -89,14 +89,13 @@ class Draft:
 
     def notes(self) -> dict[int, str]:
         """For each page with a pin of its own, what a person wrote beside that."""
-        found = list(statements(self._text))
-        return {
-            theirs.numbers[0]: "; ".join(
-                filterfalse(_BY_A_TOOL.fullmatch, rewriting.remarks(found, entry.keys))
-            )
-            for entry, theirs in self._entries.selections("pins")
-            if theirs.numbers and not theirs.is_range
-        }
+        lines = {each.keys: each for each in statements(self._text) if each.key}
+        notes = {}
+        for entry, theirs in self._entries.selections("pins"):
+            if theirs.numbers and not theirs.is_range:
+                remarks = rewriting.remarks(lines, entry.keys)
+                notes[theirs.numbers[0]] = "; ".join(filterfalse(_BY_A_TOOL.fullmatch, remarks))
+        return notes
 
     def drop_note(self, page: str, note: str) -> None:
         for entry, part in product(self._entries.same("pins", page), note.split("; ")):

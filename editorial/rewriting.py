@@ -6,7 +6,7 @@ put them under the comment that introduces the next table.
 
 import re
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from editorial.snippets import header, key
@@ -79,10 +79,9 @@ def commented_out(statement: Statement) -> str:
     return re.sub(r"(?m)^(?!\Z)", "# ", statement.text)
 
 
-def remarks(found: list[Statement], keys: Keys) -> list[str]:
-    """The parts of a line's comment that are about `keys`."""
-    statement = _assignment(found, keys)
-    assert statement is not None
+def remarks(lines: Mapping[Keys, Statement], keys: Keys) -> list[str]:
+    """The parts of a line's comment that are about `keys`. `lines` are those that set a value."""
+    statement = next(lines[keys[:at]] for at in range(len(keys), 0, -1) if keys[:at] in lines)
     subject, parts = _subject(statement, keys), statement.comment[1:].strip().split("; ")
     return [part.removeprefix(subject) for part in parts if part and part.startswith(subject)]
 

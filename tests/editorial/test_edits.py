@@ -168,3 +168,13 @@ def test_any_edits_to_any_layout_pin_what_was_asked_and_lose_no_comment(
     assert resolve(load(path), ARCHIVE)["brief"] == draft.document()
     assert all(comment in after for comment in re.findall(r"#[^\r\n]*", text))
     assert "\r" not in text or not re.search(r"(?<!\r)\n", after)
+
+
+@pytest.mark.parametrize("text", ["", "[documents]\nbrief = { pins = { 9 = 90 } }  # of the table"])
+def test_a_note_is_read_back_without_the_tools_remarks_and_can_be_taken_out(tmp_path, text):
+    draft = Draft(write(tmp_path, text), ARCHIVE, "brief")
+    draft.pin("2", 90, "a docket")
+    draft.pin("2", 90, "checked 5d1c09aa")
+    assert draft.notes()[2] == "a docket"
+    draft.drop_note("2", "a docket")
+    assert ("docket" in draft.text, "checked" in draft.text) == (False, True)

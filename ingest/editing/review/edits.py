@@ -42,7 +42,7 @@ def make(built: Built, action: actions.Request) -> Made:
         answering.answer_for_pages(draft, action, pages)
     else:
         if action.seen != seen_document(before):
-            raise Clash("Someone changed this document meanwhile. Look at it, and answer again.")
+            raise Clash("This document was changed meanwhile. Look at it, and answer again.")
         _check_scans(built, before, before.pages)
         if isinstance(action, actions.Settle):
             answering.settle(draft, built, action.turn)
