@@ -17,6 +17,8 @@ _BLOCK, _GIVE = 24, 2
 _AGREES, _MOST_DIFFERING, _FEWEST_BLOCKS = 0.8, 2, 8
 """The correlation of a block that is the same in both, and how many inked blocks may fall short.
 A name on a printed form fills three or more."""
+_INKED = 0.35
+"""Of the contrast of a frame's boldest blocks. A pen is fainter than the print around it."""
 _GRAIN = 1.5
 """In grey levels. A block with less contrast holds nothing to compare."""
 
@@ -50,7 +52,7 @@ def is_retake(one: Features, other: Features) -> bool:
     agreement, *contrasts = _blocks(one, other, move)
     if not agreement.size:
         return False
-    is_inked = np.any([each > 0.5 * np.percentile(each, 90) for each in contrasts], axis=0)
+    is_inked = np.any([each > _INKED * np.percentile(each, 90) for each in contrasts], axis=0)
     inked = agreement[is_inked & (np.maximum(*contrasts) > _GRAIN)]
     differing = np.count_nonzero(inked < _AGREES)
     return bool(
