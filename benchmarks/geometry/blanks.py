@@ -10,23 +10,26 @@ from numpy.random import Generator
 from benchmarks.geometry import compose
 from benchmarks.geometry.corpus import Page, sample
 from orientation.geometry.blank import is_blank
-from orientation.geometry.gutter import cut_at
 from orientation.geometry.strokes import Grey
+from orientation.resampling import shrunk
 
 
-def report(pages: list[Page], count: int) -> Iterator[str]:
+def report(pages: list[Page], material: list[Page], count: int) -> Iterator[str]:
     dropped = defaultdict(list)
-    for group, frame in cases(pages, count):
+    for group, frame in cases(pages, material, count):
         dropped[group].append(is_blank(frame))
-    yield f"{'Blank pages':42}dropped"
+    yield f"{'Blank pages':46}dropped"
     for group, answers in sorted(dropped.items()):
-        yield f"  {group:40}{sum(answers):4} of {len(answers)}"
+        yield f"  {group:44}{sum(answers):4} of {len(answers)}"
 
 
-def cases(pages: list[Page], count: int) -> Iterator[tuple[str, Grey]]:
+def cases(pages: list[Page], material: list[Page], count: int) -> Iterator[tuple[str, Grey]]:
+    for page in material:
+        groups = {"blank": "blank: real leaves", "marked": "written: real leaves with one mark"}
+        yield groups.get(page.kind, "written: real pictures, maps and music"), page.grey()
     for page in pages:
         if page.layout != "unclear":
-            for part, grey in _parts(page).items():
+            for part, grey in page.parts().items():
                 blank = page.blank in (part, "both")
                 yield f"{'blank' if blank else 'written'}: real pages and halves", grey
         if page.blank.startswith("foot"):
@@ -47,17 +50,6 @@ def cases(pages: list[Page], count: int) -> Iterator[tuple[str, Grey]]:
             if rng.random() < 0.2:
                 leaf = 255 - leaf
             yield group, compose.photographed(leaf, rng)
-
-
-def _parts(page: Page) -> dict[str, Grey]:
-    grey = page.grey()
-    if page.gutter is None:
-        return {"both": grey}
-    cut, width = cut_at(page.gutter), grey.shape[1]
-    return {
-        "left": grey[:, : round(cut.left_end * width)],
-        "right": grey[:, round(cut.right_start * width) :],
-    }
 
 
 def _leaf_of_foot(grey: Grey) -> Grey:
@@ -103,5 +95,7 @@ def _leaves(paper: Grey, ink: np.ndarray, rng: Generator) -> dict[str, Grey]:
         "written: one line of faint pencil": marked(line, 0.1, 0.2),
         "written: a folio number in ink": marked(folio, 0.5, 0.9),
         "written: a folio number in pencil": marked(folio, 0.25, 0.4),
+        "written: a page as blurred as show-through": marked(behind[:, ::-1], 0.1, 0.2),
+        "written: a folio number at 800 px": shrunk(marked(folio, 0.3, 0.9), 800),
         "written: a pale stamp": marked(cv2.GaussianBlur(stamp, (0, 0), 1), 0.15, 0.4),
     }

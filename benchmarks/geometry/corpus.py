@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from orientation.geometry.gutter import cut_at
 from orientation.geometry.strokes import Grey
+from orientation.resampling import grey_of
 
 SET_ASIDE = {
     "banq-dcn-copiste-d-un-jour",
@@ -39,9 +41,23 @@ class Page:
     """What is blank: `left`, `right`, `both` (all of a single leaf), its `foot` (the lowest 28%),
     its `foot but for a mark`, or nothing."""
 
-    def grey(self) -> Grey:
+    def colour(self) -> np.ndarray:
         with Image.open(self.path) as image:
-            return np.asarray(image.convert("L"))
+            return np.asarray(image.convert("RGB"))
+
+    def grey(self) -> Grey:
+        return grey_of(self.colour())
+
+    def parts(self) -> dict[str, Grey]:
+        """Its halves or, as `both`, the whole of a single leaf."""
+        grey = self.grey()
+        if self.gutter is None:
+            return {"both": grey}
+        cut, width = cut_at(self.gutter), grey.shape[1]
+        return {
+            "left": grey[:, : round(cut.left_end * width)],
+            "right": grey[:, round(cut.right_start * width) :],
+        }
 
 
 def list_pages(corpus: Path, tuning: bool) -> list[Page]:
@@ -62,6 +78,22 @@ def list_pages(corpus: Path, tuning: bool) -> list[Page]:
             )
         )
     return pages
+
+
+def list_material(material: Path, tuning: bool) -> list[Page]:
+    """Pictures, maps, music and the like, and leaves of the kinds `blank` and `marked`."""
+    return [
+        Page(
+            material / row["file"],
+            row["collection"],
+            row["kind"],
+            "spread" if "spread" in row["traits"] else "single",
+            None,
+            "both" if row["kind"] == "blank" else "",
+        )
+        for row in _rows(material / "pages.csv")
+        if tuning == (row["split"] == "fit")
+    ]
 
 
 def sample(pages: list[Page], count: int) -> list[Page]:

@@ -8,23 +8,31 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.geometry.compose import erased, ink_of, photographed, shaded, table, tilted
+from benchmarks.geometry.compose import (
+    erased,
+    ink_of,
+    photographed,
+    postcard,
+    shaded,
+    table,
+    tilted,
+)
 from benchmarks.geometry.corpus import Page, sample
 from orientation import detect
 from orientation.geometry.gutter import Gutter, find_gutter
 from orientation.geometry.strokes import Grey
 
-Case = tuple[str, Grey, tuple[float, float] | None]
-"""A group, a frame, and for a spread how far right the left page's writing reaches and how far
-left the right page's, as shares of the width."""
+Writing = tuple[np.ndarray, np.ndarray]
+"""The (x, y) that the left half must hold and those that the right must, as shares of the frame."""
+Case = tuple[str, Grey, Writing | None]
 
 KINDS = ("shadow", "no shadow", "blank half", "off centre", "film border", "negative", "crooked")
 OUTCOMES = ("cut", "bad cut", "listed", "whole")
 
 
-def report(pages: list[Page], count: int) -> Iterator[str]:
+def report(pages: list[Page], material: list[Page], count: int) -> Iterator[str]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for group, frame, writing in cases(pages, count):
+    for group, frame, writing in cases(pages, material, count):
         result = outcome(find_gutter(frame), writing)
         counts[group][result] += 1
         if result == "cut":
@@ -37,21 +45,26 @@ def report(pages: list[Page], count: int) -> Iterator[str]:
         yield f"  {group:28}{figures}{tally['in order'] if tally['cut'] else '':>9}"
 
 
-def outcome(gutter: Gutter | None, writing: tuple[float, float] | None) -> str:
+def outcome(gutter: Gutter | None, writing: Writing | None) -> str:
     if gutter is None:
         return "whole"
     if gutter.doubt:
         return "listed"
-    keeps_all = writing and gutter.left_end >= writing[0] and gutter.right_start <= writing[1]
+    if not writing:
+        return "bad cut"
+    left, right = (x - gutter.slant * (y - 0.5) for x, y in (side.T for side in writing))
+    inset = abs(gutter.slant) / 2
+    keeps_all = all(left <= gutter.left_end - inset) and all(right >= gutter.right_start + inset)
     return "cut" if keeps_all else "bad cut"
 
 
-def cases(pages: list[Page], count: int) -> Iterator[Case]:
+def cases(pages: list[Page], material: list[Page], count: int) -> Iterator[Case]:
     rng = np.random.default_rng(7)
     for page in pages:
         if page.gutter:
             # The labels are good to half a percent.
-            yield "real spreads", page.grey(), (page.gutter - 0.005, page.gutter + 0.005)
+            sides = np.array([[(page.gutter - 0.005, 0.5)], [(page.gutter + 0.005, 0.5)]])
+            yield "real spreads", page.grey(), tuple(sides)
     singles = [page for page in pages if page.layout == "single"]
     leaves = [grey for page in sample(singles, count) if _is_portrait(grey := page.grey())]
     for index, pair in enumerate(pairwise(leaves)):
@@ -66,11 +79,14 @@ def cases(pages: list[Page], count: int) -> Iterator[Case]:
         yield "composed fold-outs", photographed(creased, rng), None
     for index in range(count // 4):
         yield "composed landscape tables", photographed(table(rng, index % 2 == 0), rng), None
+    for leaf in leaves[::4]:
+        yield "composed postcards", photographed(postcard(leaf, rng), rng), None
+    for page in material:
+        if page.kind in ("picture", "map") and page.layout == "single":
+            yield "real pictures and maps", page.grey(), None
 
 
-def _spread(
-    first: Grey, second: Grey, kind: str, rng: Generator
-) -> tuple[Grey, tuple[float, float]]:
+def _spread(first: Grey, second: Grey, kind: str, rng: Generator) -> tuple[Grey, Writing]:
     left, right = _leaf(first), _leaf(second)
     if kind == "blank half":
         left, right = (erased(left), right) if rng.random() < 0.5 else (left, erased(right))
@@ -92,8 +108,7 @@ def _spread(
         sides = (tilted((sides == 1) * np.uint8(255), tilt, 0) > 127) + 2 * (
             tilted((sides == 2) * np.uint8(255), tilt, 0) > 127
         )
-    columns = [np.nonzero(sides == side)[1] / frame.shape[1] for side in (1, 2)]
-    writing = columns[0].max(initial=0), columns[1].min(initial=1)
+    writing = tuple((np.argwhere(sides == side) / frame.shape)[:, ::-1] for side in (1, 2))
     return photographed(255 - frame if kind == "negative" else frame, rng), writing
 
 

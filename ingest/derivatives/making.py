@@ -43,9 +43,8 @@ def make(page: DecodedPage, order: Order) -> Made:
     found = _measured(upright, treatment, page.reader.writing, recipe.drop_blank)
     renditions, encoded, side = [], False, recipe.sizes["large"]
     for part, is_blank in found.parts:
-        left, top, right, bottom = canvas = shaping.canvas_of(size_of(upright), part)
-        width, height = size_of(upright)
-        is_small = part.crop and max((right - left) * width, (bottom - top) * height) < side
+        canvas = shaping.canvas_of(size_of(upright), part)
+        is_small = part.crop and max(shaping.extent(size_of(upright), canvas)) < side
         large, to_page = shaping.shaped(upright_in_full() if is_small else upright, part, side)
         rendition = Rendition(
             comment=recipe.comment(scan.header.digest, scan.index, picture.revision, part),

@@ -64,6 +64,10 @@ def canvas_of(size: Size, treatment: Treatment) -> Box:
     return _shared(whole, treatment.crop) if isinstance(treatment.crop, tuple) else whole
 
 
+def extent(size: Size, box: Box) -> Size:
+    return math.ceil((box[2] - box[0]) * size[0]), math.ceil((box[3] - box[1]) * size[1])
+
+
 def cut_out(page: Pixels, box: Box) -> tuple[Pixels, Affine]:
     """The nearest whole pixels, at least one, and the map from their unit square to the page's."""
     width, height = size_of(page)
@@ -89,7 +93,7 @@ def _straightened(
 ) -> tuple[Pixels, Affine]:
     """Cut, levelled, cropped and reduced in one resampling."""
     (width, height), (left, top, right, bottom) = size_of(page), canvas
-    full = math.ceil((right - left) * width), math.ceil((bottom - top) * height)
+    full = extent((width, height), canvas)
     size = fitted(*full, long_side)
     to_page = (
         Affine.scaling((right - left) / size[0], (bottom - top) / size[1])

@@ -8,7 +8,7 @@ from orientation.resampling import Pixels
 from orientation.turning import turned
 
 _SKEW_TOLERANCE, _CUT_TOLERANCE = 0.5, 0.015
-"""In degrees, and as a share of the width: about what an editor can judge by eye."""
+"""In degrees, and as a share of the page: about what an editor can judge by eye."""
 
 
 def likeness(page: DecodedPage, _: None = None) -> str:

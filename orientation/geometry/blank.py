@@ -3,9 +3,11 @@
 import cv2
 import numpy as np
 
-from orientation.geometry.marks import has_mark
-from orientation.geometry.paper import find_paper, paper_tone
-from orientation.geometry.strokes import Grey, reduce
+from orientation import detect
+from orientation.geometry.crop import find_crop
+from orientation.geometry.marks import mark_scores
+from orientation.geometry.paper import paper_tone
+from orientation.geometry.strokes import Grey, Plane, reduce
 
 SMALLEST = 64
 """Pixels. On a page with a shorter side, a mark cannot be told from an edge."""
@@ -16,30 +18,50 @@ BOLD = 30
 SEAL = 0.025
 """The share of the long side from which a solid shape is no spot or punched hole: 7 mm on A4."""
 
+MARKED = 2.2
+"""The mark network's log odds from which a leaf is kept. The tuning leaves with one real mark,
+which it never saw, score 4.1 or more, and most blank ones 2.0 or less."""
+
 
 def is_blank(grey: Grey) -> bool:
-    """True for bare paper, whatever its grain, foxing, ruling, edges and faint show-through."""
+    """True for bare paper, whatever its grain, foxing, ruling, surroundings and show-through."""
     if min(grey.shape) < SMALLEST:
         return bool(np.ptp(grey) < 8)
-    page = reduce(grey, -(-max(grey.shape) // 2500))
-    small = reduce(page, round(max(page.shape) / 500))
-    paper = find_paper(small)
-    if _has_bold_shapes(small, paper):
-        return False
+    # A whole page of writing as blurred as show-through still reads, and show-through does not.
+    return strongest_mark(grey) < MARKED and not detect(grey).sure
+
+
+def strongest_mark(grey: Grey) -> float:
+    """In log odds; infinite for a picture, a seal or plain writing."""
+    paper = small = reduce(grey, round(max(grey.shape) / 500))
+    kept = np.ones_like(small)
+    if (found := find_crop(grey)) and not found.doubt:
+        left, top, width, height = cv2.boundingRect(_mask(found.leaf, small))
+        paper, kept = small[top : top + height, left : left + width], _mask(found.outline, small)
+    if min(paper.shape) < SMALLEST // 4 or _has_bold_shapes(paper):
+        return np.inf
     # Only the rim of the backdrop goes unexamined: a slip or a caption may lie further in.
-    height, width = paper.shape
-    rim = min(height, width) // 8
-    paper[rim : height - rim, rim : width - rim] = 1
-    tone = paper_tone(small)
+    rim = min(kept.shape) // 8
+    kept[rim:-rim, rim:-rim] = 1
     # Paper of a middling tone may be a dim positive or a thin negative.
-    views = [(page, tone)] * (tone > 40) + [(255 - page, 255 - tone)] * (tone < 170)
-    return not any(has_mark(view, paper, tone) for view, tone in views)
+    tone, strongest = paper_tone(paper), -np.inf
+    for view, ground in [(grey, tone)] * (tone > 40) + [(~grey, 255 - tone)] * (tone < 125):
+        scores = mark_scores(view, ground)
+        judged = cv2.resize(kept, scores.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
+        strongest = max(strongest, float(scores[judged].max()))
+    return strongest
 
 
-def _has_bold_shapes(small: Grey, paper: Grey) -> bool:
+def _mask(outline: Plane, like: Grey) -> Grey:
+    """Of the rectangle round an outline, which takes in a torn or shaded corner."""
+    corners = cv2.boxPoints(cv2.minAreaRect((outline * like.shape[::-1]).astype(np.float32)))
+    mask = cv2.fillConvexPoly(np.zeros_like(like), np.rint(corners).astype(np.int32), 1)
+    return np.asarray(mask, np.uint8)
+
+
+def _has_bold_shapes(paper: Grey) -> bool:
     """Whether the paper holds a picture, a seal or plain writing. Most pages stop here."""
-    left, top, width, height = cv2.boundingRect(paper)
-    departure = small[top : top + height, left : left + width].astype(np.float32)
+    (height, width), departure = paper.shape, paper.astype(np.float32)
     # Shadows, creases and ruling run from side to side, so row and column medians remove them.
     departure -= np.median(departure[::4], axis=0)
     departure -= np.median(departure[:, ::4], axis=1, keepdims=True)
@@ -50,4 +72,4 @@ def _has_bold_shapes(small: Grey, paper: Grey) -> bool:
     # Clips, thumbs and torn corners reach in from the edge.
     inset = np.min([x, y, width - x - wide, height - y - high], axis=0)
     inside = inset > np.where(area > 0.6 * wide * high, width / 50, width / 12)
-    return bool(np.any(inside & (np.minimum(wide, high) > SEAL * max(small.shape))))
+    return bool(np.any(inside & (np.minimum(wide, high) > SEAL * max(paper.shape))))

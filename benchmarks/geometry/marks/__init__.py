@@ -1,0 +1,1 @@
+"""Trains the network that finds marks on nearly empty leaves."""
