@@ -17,6 +17,8 @@ from orientation.resampling import resized
 WEIGHTS = Path(__file__).with_name("marks.onnx")
 SIDE, PAPER = 1600, 200
 """The network sees a page with this long side in pixels, and its paper at this grey level."""
+DIMMEST = 90
+"""Darker paper is lifted and not stretched further, or its grain would pass for strokes."""
 CELL = 8
 """Pixels to one of its answers."""
 
@@ -34,7 +36,9 @@ def standard(page: Grey, tone: float, side: float = SIDE) -> Grey:
     """At the network's size and exposure. A strip's letters go by its height, not its length."""
     scale = side / min(max(page.shape), max(1.7 * min(page.shape), max(page.shape) / 4))
     height, width = (max(1, round(length * scale / CELL)) * CELL for length in page.shape)
-    scaled = cv2.convertScaleAbs(resized(page, (width, height)), alpha=PAPER / max(tone, 60))
+    gain = PAPER / max(tone, DIMMEST)
+    shift = max(PAPER - gain * tone, 0)
+    scaled = cv2.convertScaleAbs(resized(page, (width, height)), alpha=gain, beta=shift)
     return np.asarray(scaled, np.uint8)
 
 
