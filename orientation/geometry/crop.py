@@ -97,7 +97,7 @@ def _without_guards(paper: Grey) -> Grey:
     stays = np.ones(count, np.uint8)
     stays[np.concatenate([limbs[0], limbs[-1], limbs[:, 0], limbs[:, -1]])] = 0
     stays[0] = 1
-    return np.asarray(paper & np.take(stays, limbs), np.uint8)
+    return np.asarray(paper & np.take(stays, limbs.astype(np.intp)), np.uint8)
 
 
 def _room(points: Points, size: Plane) -> Plane:
