@@ -1,6 +1,6 @@
 """From pixels to a reading: gather the evidence, weigh it, and say how far to trust it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, get_args
@@ -10,24 +10,21 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from orientation import models
+from orientation.contents import CERTAIN, is_picture, runs_two_ways
+from orientation.contents import has_writing as has_writing
 from orientation.evidence import Evidence, gather, share_of
 from orientation.fusion import Fusion
+from orientation.looks import CLEAR, Survey
 from orientation.network import MIRRORED, WRITING, Network
 from orientation.page_model import PageModel
-from orientation.patches import SIDE, Places, cut
+from orientation.patches import SIDE, Places, cut, texture
 from orientation.reading import TURNS, Patch, Profile, Reading, Writing
-from orientation.survey import CLEAR, Survey
 from orientation.views import Grey, as_grey, views_of
 
-# These bars were chosen on the `fit` pages and on rendered ones, each read by a network that had
-# not seen it. With them no page with writing was called blank, and nine dockets in ten were found.
-MIN_LEGIBLE = 0.6
-MIN_RIVAL_PLACES = 3
-MIN_SIDEWAYS_SHARE = 0.1
-MIN_OPPOSITE_SHARE = 0.3
-CERTAIN = 0.95
 UNFAMILIAR = 0.15
 """The share of a page that seems mirrored. 95% of the `fit` pages stay below it."""
+LETTERED = 0.25
+"""The least belief in a turn that a picture's lettering leaves open."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,35 +70,34 @@ def judge(evidence: Evidence, fusion: Fusion, profile: Profile = "conservative")
     found = evidence.survey
     if not has_writing(found):
         return Reading(0, 0.0, "no writing")
-    best, score = fusion(evidence)
-    turn = TURNS[(best + evidence.turn // 90) % 4]
-    decisive, sure = score > fusion.thresholds.decisive, score > getattr(fusion.thresholds, profile)
-    score, patches = round(score, 4), _patches(evidence)
+    best, score, beliefs = fusion(evidence)
+    picture = is_picture(found)
+    if picture:
+        # Of a caption and a printer's line, the longer need not be the upright one. And where no
+        # lettering is certain, it may be a row of arches, which rules out no turn.
+        lettered = found.clear_places(CERTAIN) > 0
+        beliefs = np.maximum(beliefs, LETTERED * (lettered | ~lettered.any()))
+    weak = Reading(
+        turn=TURNS[(best + evidence.turn // 90) % 4],
+        score=round(score, 4),
+        state="weak",
+        patches=_patches(evidence),
+        beliefs=tuple(round(float(b), 3) for b in np.roll(beliefs, evidence.turn // 90)),
+    )
+    if picture:
+        return replace(weak, doubt="it is a picture with little lettering", picture=True)
     if runs_two_ways(found):
-        return Reading(turn, score, "conflicting", False, "its writing runs two ways", patches)
-    if not sure:
-        return Reading(turn, score, "weak", False, _doubt(found), patches)
-    return Reading(turn, score, "sure", decisive, "", patches)
-
-
-def has_writing(found: Survey) -> bool:
-    """Mirrored writing counts when it is sharp from close by, as on film scanned from the back."""
-    sharp = (found.answers[:, WRITING] > 0.9) & (found.sides <= SIDE)
-    return bool((found.votes.sum(axis=1) > MIN_LEGIBLE).any() or np.count_nonzero(sharp) >= 3)
-
-
-def runs_two_ways(found: Survey) -> bool:
-    """The network seldom mistakes the lines' direction, so a sideways rival needs less support."""
-    leader = int(found.votes.sum(axis=0).argmax())
-    clear, certain = (np.roll(found.clear_places(level), -leader) for level in (CLEAR, CERTAIN))
-    sideways = max(clear[1], clear[3]) >= max(MIN_RIVAL_PLACES, MIN_SIDEWAYS_SHARE * clear[0])
-    return bool(sideways or certain[2] >= max(MIN_RIVAL_PLACES, MIN_OPPOSITE_SHARE * certain[0]))
+        return replace(weak, state="conflicting", doubt="its writing runs two ways")
+    if score <= getattr(fusion.thresholds, profile):
+        return replace(weak, doubt=_doubt(found))
+    return replace(weak, state="sure", decisive=score > fusion.thresholds.decisive)
 
 
 def legibility(page: Grey) -> float:
     """From 0 to 1: how surely the network reads a grey page's most textured patches as upright."""
     views = views_of(page)
-    answers = load().network.from_all_sides(cut(views.working, Places(views.working).spread(10)))
+    patches = cut(views.working, Places(texture(views.working)).spread(10))
+    answers = np.mean([load().network.turned(patches, turn) for turn in TURNS], axis=0)
     upright = answers[:, -views.turn // 90 % 4] * answers[:, WRITING]
     return float(upright.sum() / max(len(upright), 1))
 

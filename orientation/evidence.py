@@ -6,11 +6,12 @@ import numpy as np
 
 from orientation.ink import block_votes, direction, ink_of, up_share
 from orientation.layout import heatmaps
+from orientation.looks import Survey
 from orientation.network import LATIN, MIRRORED, WRITING, Network
 from orientation.page_model import PageModel
 from orientation.patches import SIDE
 from orientation.reading import Turn, Writing
-from orientation.survey import Survey, survey
+from orientation.survey import survey
 from orientation.views import Floats, Grey, views_of
 
 MEASURES = {

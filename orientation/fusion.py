@@ -28,10 +28,12 @@ class Fusion:
     trees: Trees
     thresholds: Thresholds
 
-    def __call__(self, evidence: Evidence) -> tuple[int, float]:
-        """The likeliest of the evidence's candidate turns, and its score from 0 to 1."""
-        [best], [score] = verdicts(self.trees, rows_of([evidence], self.layout))
-        return int(best), float(score)
+    def __call__(self, evidence: Evidence) -> tuple[int, float, Floats]:
+        """The likeliest of the evidence's candidate turns, its score, and the belief in each."""
+        rows = rows_of([evidence], self.layout)
+        beliefs = self.trees(rows)
+        [best], [score] = verdicts(beliefs, rows)
+        return int(best), float(score), beliefs[0]
 
     def save(self, path: Path) -> None:
         parts = asdict(self).values()
@@ -54,9 +56,8 @@ def rows_of(pages: Sequence[Evidence], layout: LayoutSvm) -> Floats:
     )
 
 
-def verdicts(trees: Trees, rows: Floats) -> tuple[NDArray[np.intp], Floats]:
+def verdicts(belief: Floats, rows: Floats) -> tuple[NDArray[np.intp], Floats]:
     """Each page's likeliest candidate, and the trees' belief in it less that in its best rival."""
-    belief = trees(rows)
     ranked = np.sort(belief, axis=1)
     rival = np.where(belief == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:])
     scores = belief * (1 - rival)

@@ -13,12 +13,12 @@ FUSION = "fusion.npz"
 EXAMPLES = "examples.npz"
 PAGE_MODEL = "page-model.onnx"
 
-FORMAT = 1
+FORMAT = 2
 """Of a model's files and of the measures that its trees were fitted on.
 
 Projects keep their refitted models, so whoever raises it must still read the older ones.
 """
-REVISION = 2
+REVISION = 3
 """Raise it with any change of code that can change a reading: it is part of the cache key."""
 
 
@@ -72,7 +72,7 @@ def verify(folder: Path) -> None:
         raise _unusable(folder, f"{name} cannot be read ({error.strerror})") from error
     except (ValueError, KeyError, TypeError) as error:
         raise _unusable(folder, f"{MANIFEST} is damaged") from error
-    if version != FORMAT:
+    if version not in range(1, FORMAT + 1):
         raise _unusable(folder, "it was fitted with a newer version of archive-ingest")
     for name in (NETWORK, FUSION, PAGE_MODEL):
         if sealed.get(name) != found.get(name):

@@ -36,28 +36,29 @@ def texture(image: Grey) -> Floats:
 
 
 class Places:
-    """The most textured point in each patch-sized square of an image, each handed out once."""
+    """The best point in each square of `side` pixels of an image, each handed out once."""
 
-    def __init__(self, image: Grey) -> None:
-        cells = texture(image)
-        span = SIDE // CELL
-        cells = np.pad(cells, [(0, -side % span) for side in cells.shape])
+    def __init__(self, cells: Floats, side: int = SIDE, apart: int = SIDE // 4) -> None:
+        """`cells` has a merit for every `CELL` pixels, such as `texture` gives."""
+        span = side // CELL
+        self._reach = max(SIDE, 0.5 * CELL * float(np.sqrt(cells.size)))
+        self._apart = apart
+        cells = np.pad(cells, [(0, -length % span) for length in cells.shape])
         rows, columns = cells.shape[0] // span, cells.shape[1] // span
         squares = cells.reshape(rows, span, columns, span).swapaxes(1, 2).reshape(-1, span * span)
         corners = np.stack(np.divmod(np.arange(len(squares)), columns), axis=1) * span
         best = corners + np.stack(np.divmod(squares.argmax(axis=1), span), axis=1)
         self.points: Points = best * CELL + CELL // 2
         self._left = squares.max(axis=1)
-        self._reach = max(SIDE, 0.5 * float(np.sqrt(image.size)))
         self._room = np.ones(len(squares))
 
     def spread(self, count: int) -> Points:
-        """Textured places that lie apart from those already taken."""
+        """Good places that lie apart from those already taken."""
         taken = [self._take(self._left * self._room) for _ in range(count)]
         return self.points[[index for index in taken if index is not None]]
 
     def favouring(self, weights: Floats, count: int) -> Points:
-        """Textured places where `weights`, one for each of `points`, are high."""
+        """Good places where `weights`, one for each of `points`, are high."""
         taken = [self._take(self._left * weights) for _ in range(count)]
         return self.points[[index for index in taken if index is not None]]
 
@@ -66,7 +67,7 @@ class Places:
         if merit[index] <= 0:
             return None
         distance = np.hypot(*(self.points - self.points[index]).T)
-        self._left[distance < SIDE / 4] = 0
+        self._left[distance < self._apart] = 0
         self._room = np.minimum(self._room, np.sqrt(distance / self._reach))
         return index
 

@@ -16,9 +16,13 @@ MIN_AGREEMENT_PERCENT = 90
 MIN_LEANING_PERCENT = 75
 """Of a document's written pages, when its sure ones are too few for a majority."""
 
-# Leads, as `Leaning` counts them. A page that is barely sure has about 250.
+# Leads, as `Leaning` counts them; a page that is barely sure has about 150. They were set by
+# judgement, and then checked on collections that the model had not seen.
 LEAD_TO_STAY = 120
 LEAD_TO_TURN = 280
+"""For pages that are mostly weak, all together."""
+LEAD_TO_TURN_OVER = 200
+"""For sure pages without a majority. A misread page is nearly always read as upside down."""
 LEAD_TO_LIST_A_PICTURE = 250
 
 # These only order the list. They are a judgement of what archives hold, and were not fitted.
@@ -151,7 +155,7 @@ def _pooled(drift: Leaning, sure: Counter[Turn], weak: Counter[Turn]) -> Turn | 
     if pages.total() < 2 or not agreed:
         return None
     if sure.total() >= weak.total():
-        return turn
+        return turn if turn != 180 or drift.lead(turn) >= LEAD_TO_TURN_OVER else None
     # An unfamiliar hand can lean upside down on every page, so weak pages never turn one over.
     if turn != 180 and drift.lead(turn) >= (LEAD_TO_TURN if turn else LEAD_TO_STAY):
         return turn
@@ -168,7 +172,7 @@ def _decide(ballot: Ballot, majority: Turn | None, drift: Leaning) -> Decision:
     elif reading.picture:
         decision = _decide_picture(own, majority, drift)
     elif reading.sure:
-        decision = _decide_sure(reading, majority)
+        decision = _decide_sure(reading, own, majority)
     else:
         decision = _decide_doubtful(reading, own, majority, drift)
     return replace(decision, risk=own.chance_against(decision.turn, _expected(majority, drift)))
@@ -208,8 +212,10 @@ def _decide_doubtful(
     return _following(None, f"{doubt}, and the document has no turn to follow", unsure=True)
 
 
-def _decide_sure(reading: Reading, majority: Turn | None) -> Decision:
+def _decide_sure(reading: Reading, own: Leaning, majority: Turn | None) -> Decision:
     looks = _LOOKS[reading.turn]
+    if (majority, reading.turn) == (None, 180) and own.lead(180) < LEAD_TO_TURN_OVER:
+        return _following(None, f"the scan seems {looks}, but not beyond doubt", unsure=True)
     if majority in (None, reading.turn):
         return Decision(reading.turn, "page", f"the scan is {looks}")
     assert majority is not None

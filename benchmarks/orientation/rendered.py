@@ -11,9 +11,10 @@ import orientation
 from benchmarks.orientation.tables import share, table
 from orientation.reading import Reading
 from orientation.settling import Ballot, settle
-from orientation.training import blanks, materials
+from orientation.training import blanks, materials, pictures
 from orientation.training.corpus import CorpusPage
 from orientation.training.fonts import RESERVED, typecase
+from orientation.training.hand import write
 from orientation.training.samples import emptied, fold_folder
 from orientation.training.scripts import SCRIPTS, SQUARE
 from orientation.turning import turned
@@ -81,6 +82,23 @@ def _material(fonts: Path, name: str) -> list[Reading]:
     rng, case = np.random.default_rng([101, *name.encode()]), typecase(fonts)
     faces = [case.pick(rng, [RESERVED]) for _ in range(2 * PAGES)]
     return [orientation.detect(materials.page(rng, case, face, name)) for face in faces]
+
+
+def composed(pool: Executor, fonts: Path, pages: list[CorpusPage]) -> str:
+    """The real pictures among `pages`, upright, in each mount and each a document by itself."""
+    bare = [page for page in pages if page.content == "picture" and not page.captioned]
+    rows = pool.map(partial(_mounted, fonts, bare), pictures.MOUNTS)
+    return table(["Picture", "Turned", "Listed"], rows)
+
+
+def _mounted(fonts: Path, pages: list[CorpusPage], mount: str) -> list[str]:
+    rng, case = np.random.default_rng([103, *mount.encode()]), typecase(fonts)
+    decisions = []
+    for page in pages * 2:
+        words = write(rng, case, case.pick(rng, [RESERVED], "Latin"), "names", False, 20)
+        scan = materials.scanned(rng, pictures.mounted(rng, page.pixels(), words, mount))
+        decisions += settle([Ballot(orientation.detect(scan))]).decisions
+    return [mount, share(d.turn != 0 for d in decisions), share(d.unsure for d in decisions)]
 
 
 def without_writing(pages: list[CorpusPage]) -> str:

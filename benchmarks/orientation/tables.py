@@ -7,7 +7,8 @@ def share(marks: Iterable[object]) -> str:
     flags = list(map(bool, marks))
     if not any(flags):
         return f"0 of {len(flags)}"
-    return f"{sum(flags)} of {len(flags)} ({sum(flags) / len(flags):.1%})"
+    part = sum(flags) / len(flags)
+    return f"{sum(flags)} of {len(flags)} ({part:.{1 + (part < 0.01)}%})"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

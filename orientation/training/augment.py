@@ -81,7 +81,7 @@ def degraded(patches: Tensor) -> Tensor:
     x = x * (1 + uniform(x, 0, 0.08) * _field(x, 3))
 
     # Grain follows the contrast, so that it tests faint writing without drowning it.
-    mean, deviation = x.mean((2, 3), True), x.std((2, 3), keepdim=True)
+    mean, deviation = x.mean((2, 3), True), _deviation(x)
     grain = torch.randn_like(x)
     grain = torch.where(sometimes(x, 0.5), grain, 2.5 * _blurred(grain))
     x = x + grain * uniform(x) ** 2 * (0.45 * deviation + 0.012)
@@ -100,6 +100,11 @@ def _field(like: Tensor, cells: int) -> Tensor:
         torch.eye(cells, device=like.device)[None], SIDE, mode="linear", align_corners=True
     )[0]
     return stretch.T @ coarse @ stretch
+
+
+def _deviation(x: Tensor) -> Tensor:
+    """Several times faster on a CPU than `std`."""
+    return (x - x.mean((2, 3), True)).square().mean((2, 3), True).sqrt()
 
 
 def _blurred(x: Tensor) -> Tensor:
@@ -138,5 +143,5 @@ def _jpeg(x: Tensor) -> Tensor:
     blocks = torch.block_diag(*[basis] * (SIDE // 8))
     frequency = index.repeat(SIDE // 8)
     step = (2 + frequency + frequency[:, None]) * uniform(x, 0.002, 0.012)
-    step = step * (x.std((2, 3), keepdim=True) * 15).clamp(0.3, 1)
+    step = step * (_deviation(x) * 15).clamp(0.3, 1)
     return blocks.T @ ((blocks @ x @ blocks.T / step).round() * step) @ blocks

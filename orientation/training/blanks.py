@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import skimage.data
 
-from orientation.training.hand import field
+from orientation.training.noise import field
 from orientation.training.sheets import stamp, tilted
 from orientation.turning import turned
 from orientation.views import Floats, Grey, as_grey, to_shape

@@ -10,7 +10,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.kernel_approximation import Nystroem
 from sklearn.svm import LinearSVC
 
-from orientation.detector import has_writing
+from orientation.contents import is_picture, runs_two_ways
 from orientation.evidence import MEASURES, Evidence
 from orientation.fusion import Fusion, Thresholds, rows_of, verdicts
 from orientation.layout import LayoutSvm
@@ -68,14 +68,20 @@ class Examples:
 
 
 def fit_fusion(samples: Sequence[Sample]) -> tuple[Fusion, Examples]:
-    """Each stage learns from scores that the stage before gave to folds it had not seen."""
-    samples = [sample for sample in samples if has_writing(sample.evidence.survey)]
+    """Each stage learns from scores that the stage before gave to folds it had not seen.
+
+    The samples are those in which the network found writing.
+    """
     examples = unseen_examples(samples, layouts_without(samples))
     folds = np.array([sample.fold for sample in samples])
     mistakes = np.zeros(len(samples))
     for fold in np.unique(folds):
         trees = fit_trees(examples[folds != fold])
         mistakes[folds == fold] = wrong_scores(trees, examples[folds == fold])
+    # These are never sure, whatever they score.
+    mistakes *= [
+        not (is_picture(s.evidence.survey) or runs_two_ways(s.evidence.survey)) for s in samples
+    ]
     thresholds = fit_thresholds(mistakes, np.array([sample.kind == "real" for sample in samples]))
     return Fusion(fit_layout(samples), fit_trees(examples), thresholds), examples
 
@@ -136,7 +142,7 @@ def fit_trees(examples: Examples, *, monotone: bool = True) -> Trees:
 
 def wrong_scores(trees: Trees, examples: Examples) -> Floats:
     """For each page, the score of its likeliest turn if that is wrong, and otherwise 0."""
-    best, scores = verdicts(trees, examples.rows)
+    best, scores = verdicts(trees(examples.rows), examples.rows)
     return np.asarray(scores * ~examples.labels[np.arange(len(best)), best])
 
 

@@ -1,7 +1,7 @@
 """Trains the shipped network and, on the same batches, one without each fold."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,21 +9,34 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, logsigmoid
 
-from orientation.network import LATIN, MIRRORED, WRITING
+from orientation.network import LATIN, MIRRORED, PICTURE, WRITING
 from orientation.training import augment
 from orientation.training.architecture import OUTPUTS, PatchNetwork
 from orientation.training.muon import Muon
-from orientation.training.scripts import FOLDS, SCRIPTS
-from orientation.training.tiles import Kind, Tiles
+from orientation.training.scripts import FOLDS
+from orientation.training.tiles import Kind
+from orientation.views import Floats, Grey
 
-MIX = {Kind.WRITING: 17, Kind.ANYTHING: 5, Kind.INK: 34, Kind.PAPER: 3, Kind.BLANK: 5}
+MIX = {
+    Kind.WRITING: 14,
+    Kind.ANYTHING: 8,
+    Kind.INK: 30,
+    Kind.PAPER: 2,
+    Kind.BLANK: 4,
+    Kind.PICTURE: 6,
+}
 """Patches of each kind in every 64."""
 MIRRORED_SHARE = 0.25
 LEEWAY = 0.27
 """Real patches have no label for writing. One may be called blank when that explains it better than
 this chance of its true turn and mirroring; guessing gets about 0.2."""
 LEARNING_RATE = 7e-3
+TUNING_RATE = 1.3e-3
+"""For a network that has been trained already."""
+KEPT_LAYERS = 3
+"""Of such a network. They find strokes, which are the same everywhere, and cost most to train."""
 SCRIPT_WEIGHT = 0.25
+PICTURE_WEIGHT = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +53,10 @@ class Batch:
 class Bank:
     """Every tile, on the training device."""
 
-    def __init__(self, tiles: Sequence[Tiles], device: torch.device) -> None:
-        self._pixels = torch.cat([torch.from_numpy(t.pixels).to(device) for t in tiles])
-        facts = [(t.kind, t.fold, list(SCRIPTS).index(t.script), t.weight) for t in tiles]
-        table = np.repeat(facts, [len(t.pixels) for t in tiles], axis=0)
-        kinds, folds, self._scripts, weights = torch.tensor(table.astype(float), device=device).T
+    def __init__(self, pixels: Grey, facts: Floats) -> None:
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._pixels = torch.from_numpy(pixels).to(self.device)
+        kinds, folds, self._scripts, weights = torch.tensor(facts, device=self.device).T
         self._odds = {
             kind: torch.stack(
                 [weights * (kinds == kind) * (folds == f) for f in range(FOLDS)]
@@ -84,25 +96,39 @@ class Bank:
         return torch.searchsorted(odds, chances * odds[:, -1:], right=True)
 
     def _tiles(self, index: Tensor) -> Tensor:
-        return self._pixels[index.flatten(), None] / 255
+        return self._pixels.index_select(0, index.flatten())[:, None].float().div_(255)
 
 
 def fit_networks(
-    tiles: Sequence[Tiles], steps: int, size: int, log: Callable[[str], None]
+    bank: Bank,
+    starts: Mapping[int, PatchNetwork | None],
+    schedule: Iterable[float],
+    size: int,
+    log: Callable[[str], None],
 ) -> list[PatchNetwork]:
-    """The network that has not seen each fold, and last the one that has seen them all."""
+    """One network for each entry of `starts`, whose key is the fold that it must not see.
+
+    An entry holds the network to go on from, or None to begin from nothing. `schedule` gives, for
+    each step, the share of the training that is then done.
+    """
     torch.manual_seed(514)
     torch.backends.cudnn.benchmark = True
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    bank = Bank(tiles, device)
-    seen = [[f for f in range(FOLDS) if f != unseen] for unseen in range(FOLDS + 1)]
+    device = bank.device
+    seen = [[f for f in range(FOLDS) if f != unseen] for unseen in starts]
     selections = [torch.tensor(folds, device=device) for folds in seen]
-    networks = [PatchNetwork().to(device, memory_format=torch.channels_last) for _ in seen]
-    weights = [weight for network in networks for weight in network.parameters()]
-    rate = torch.tensor(0.0, device=device)
+    networks = [start or PatchNetwork() for start in starts.values()]
+    for network, start in zip(networks, starts.values(), strict=True):
+        network.to(device, memory_format=torch.channels_last)
+        network.layers[:KEPT_LAYERS].requires_grad_(start is None)
+    weights = [w for network in networks for w in network.parameters() if w.requires_grad]
+    peak = LEARNING_RATE if None in starts.values() else TUNING_RATE
+    rate, head_rate = (torch.tensor(0.0, device=device) for _ in range(2))
     on_gpu = device.type == "cuda"
     muon = Muon([weight for weight in weights if weight.ndim == 4], rate)
-    others = [weight for weight in weights if weight.ndim < 4]
+    others = [
+        {"params": [w for n in networks for w in n.layers.parameters() if w.ndim < 4], "lr": rate},
+        {"params": [w for n in networks for w in n.head.parameters()], "lr": head_rate},
+    ]
     adam = torch.optim.AdamW(others, rate, (0.9, 0.98), fused=True, capturable=on_gpu)
     draw, loss = (torch.compile(f, dynamic=False, disable=not on_gpu) for f in (bank.batch, _loss))
 
@@ -117,12 +143,13 @@ def fit_networks(
         return losses.detach()
 
     run = _recorded(step) if on_gpu else step
-    for index in range(steps):
-        progress = (index + 1) / steps
-        rate.fill_(LEARNING_RATE * min(progress / 0.03, 1.01 - progress))
+    for index, progress in enumerate(schedule):
+        pace = min(progress / 0.03, 1.01 - progress)
+        rate.fill_(peak * pace)
+        head_rate.fill_(LEARNING_RATE * pace)
         losses = run()
-        if index % max(steps // 20, 1) == 0:
-            log(f"step {index} of {steps}: loss {np.round(losses.tolist(), 3)}")
+        if index % 250 == 0:
+            log(f"step {index}, {progress:.0%} done: loss {np.round(losses.tolist(), 3)}")
     return networks
 
 
@@ -161,4 +188,6 @@ def _loss(network: PatchNetwork, batch: Batch, folds: Tensor) -> Tensor:
     either = torch.logaddexp(written + way, blank + math.log(LEEWAY))
     likelihood = torch.where(kinds >= Kind.PAPER, 1.5 * blank, either)
     lettered = (either + way + written * (kinds == Kind.INK)) / 2 + SCRIPT_WEIGHT * script
-    return -torch.where((kinds == Kind.WRITING) | (kinds == Kind.INK), lettered, likelihood).mean()
+    likelihood = torch.where((kinds == Kind.WRITING) | (kinds == Kind.INK), lettered, likelihood)
+    picture = logsigmoid(torch.where(kinds == Kind.PICTURE, 1, -1) * logits[:, PICTURE])
+    return -(likelihood + PICTURE_WEIGHT * picture * (kinds != Kind.ANYTHING)).mean()

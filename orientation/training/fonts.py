@@ -13,12 +13,25 @@ from pathlib import Path
 
 import numpy as np
 
-from orientation.training.scripts import FOLDS, MARKS, SCRIPTS, SQUARE, sample_texts
+from orientation.training.scripts import (
+    FOLDS,
+    MARKS,
+    MINUSCULE,
+    OPERATORS,
+    SCRIPTS,
+    SQUARE,
+    SYMBOLS,
+    sample_texts,
+)
 
 SOURCES = tomllib.loads(Path(__file__).with_name("fonts.toml").read_text(encoding="utf-8"))
 RESERVED = -1
 """The fold of the fonts that no network trains on."""
-_EXTRA = "".join(map(chr, range(33, 127))) + "ſъ" + "".join(MARKS.values())
+COMMON = -2
+"""That of the fonts that every network trains on, and that nothing is therefore measured in."""
+_EXTRA = "".join(
+    [*map(chr, range(33, 127)), "ſъ", SYMBOLS, OPERATORS, *MARKS.values(), *MINUSCULE.values()]
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +53,10 @@ class Typecase:
     faces: list[Face]
     words: dict[str, list[list[str]]]
     """For each script, each language's running text."""
+    music: list[str]
+    """The files that have clefs, rests and accidentals."""
 
-    def pick(self, rng: np.random.Generator, folds: range | list[int], script: str = "") -> Face:
+    def pick(self, rng: np.random.Generator, folds: list[int], script: str = "") -> Face:
         faces = [f for f in self.faces if f.fold in folds and script in ("", f.script)]
         weights = np.array([face.weight for face in faces])
         return faces[rng.choice(len(faces), p=weights / weights.sum())]
@@ -51,7 +66,7 @@ class Typecase:
 def typecase(folder: Path) -> Typecase:
     index = json.loads((folder / "index.json").read_bytes())
     words = {script: [text.split() for text in texts] for script, texts in index["texts"].items()}
-    return Typecase(folder, [Face(**face) for face in index["faces"]], words)
+    return Typecase(folder, [Face(**face) for face in index["faces"]], words, index["music"])
 
 
 def install(npm: Path) -> None:
@@ -69,8 +84,10 @@ def gather(npm: Path, folder: Path) -> None:
         script: Counter(c for c in "".join(own) if c != " " and (script == "Latin" or c > "\u036f"))
         for script, own in texts.items()
     }
-    found = []
+    found, music = [], []
     for path, for_latin in _files(npm):
+        if _listed("music", path.name):
+            music.append(shutil.copyfile(path, folder / path.name).name)
         family, style, covered = _describe(path)
         scripts = [
             script
@@ -87,7 +104,7 @@ def gather(npm: Path, folder: Path) -> None:
                 favour = 3 if _listed("favoured", f"{family} {style}") else 1
                 favour = 9 if _listed("cursive", f"{script} {family}") else favour
                 found.append(Face(path.name, family, script, lacks, favour, _fold(family, script)))
-    index = {"faces": _balanced(found), "texts": texts}
+    index = {"faces": _balanced(found), "texts": texts, "music": music}
     (folder / "index.json").write_text(json.dumps(index), encoding="utf-8")
 
 
@@ -119,6 +136,8 @@ def _describe(path: Path) -> tuple[str, str, set[str]]:
 def _fold(family: str, script: str) -> int:
     if family.startswith(tuple(SOURCES["reserved"].get(script, ()))):
         return RESERVED
+    if _listed("common", f"{script} {family}"):
+        return COMMON
     fold = SCRIPTS[script].fold
     return zlib.crc32(family.encode()) % FOLDS if fold is None else fold
 

@@ -3,11 +3,14 @@
 import cv2
 import numpy as np
 
+from orientation.training import layouts, maps, music
 from orientation.training.blanks import framed, grey, paper, rulings
 from orientation.training.fonts import Face, Typecase
-from orientation.training.hand import Content, field, write
+from orientation.training.hand import write
+from orientation.training.noise import field
 from orientation.training.scripts import SQUARE
 from orientation.training.sheets import sheet, stamp, tilted
+from orientation.training.wording import Content
 from orientation.turning import turned
 from orientation.views import Floats, Grey
 
@@ -20,13 +23,23 @@ _LAYOUTS = {
     "large hand": ((1800, 1300), (1500, 1100), 150),
     "small hand": ((1800, 1300), (1500, 1050), 14),
     "strip": ((250, 1550), (170, 1450), 40),
+    "palm leaf": ((280, 1900), (220, 1750), 22),
+    "account book": ((1800, 1300), (1500, 1050), 26),
+    "title page": ((1800, 1300), (1200, 1100), 50),
+    "music": ((1800, 1300), (1600, 1150), 28),
+    "map": ((1300, 1700), (1200, 1600), 15),
 }
 MATERIALS = (
     *_LAYOUTS,
     *("negative", "dark film", "pencil", "bitonal", "show-through", "table", "formulas", "tilted"),
 )
 TWO_WAYS = ("sideways leaf", "docket")
-_CONTENTS: dict[str, Content] = {"table": "figures", "formulas": "formulas"}
+_CONTENTS: dict[str, Content] = {
+    "table": "figures",
+    "account book": "figures",
+    "formulas": "formulas",
+    "title page": "capitals",
+}
 
 
 def page(
@@ -36,9 +49,10 @@ def page(
     shape, block, typical = _LAYOUTS.get(material, _LAYOUTS["plain"])
     size = typical * rng.uniform(0.85, 1.25) * (1.3 if face.script != "Latin" else 1)
     if columns is None:
-        columns = face.script in SQUARE and material != "strip" and rng.random() < 0.5
+        columns = face.script in SQUARE and shape[0] > 300 and rng.random() < 0.5
     by_hand = "hand" in material or (material != "newspaper" and rng.random() < 0.5)
-    words = write(rng, case, face, "prose", by_hand, 30 if material in _CONTENTS else 90)
+    prose: Content = "minuscule" if by_hand and face.script == "Greek" else "prose"
+    words = write(rng, case, face, prose, by_hand, 30 if material in _CONTENTS else 70)
     if material in _CONTENTS:
         words += write(rng, case, face, _CONTENTS[material], by_hand, 60)
 
@@ -47,8 +61,21 @@ def page(
 
     ink = np.zeros(shape, np.uint8)
     top, left = (int(rng.uniform(0.25, 0.75) * (a - b)) for a, b in zip(shape, block, strict=True))
-    stamp(ink, text(*block, 0.4 if material == "table" else 0), top, left)
-    if material == "table":
+    if material == "account book":
+        body = layouts.ledger(rng, words, block, size)
+    elif material == "title page":
+        body = layouts.title(rng, words, block, size)
+    elif material == "map":
+        body, _ = maps.lettered(rng, words, block, size)
+    elif material == "music":
+        signs = case.folder / rng.choice(case.music)
+        body = music.staves(rng, signs, words * int(rng.integers(2)), block, size / 3, by_hand)
+    else:
+        body = text(*block, 0.4 if material == "table" else 0)
+    stamp(ink, body, top, left)
+    if material == "palm leaf":
+        ink = layouts.fibrous(rng, ink)
+    elif material == "table":
         ink |= rulings(rng, shape, 2 * size)
     elif material == "newspaper":
         for gutter in range(left + 290, left + block[1] - 100, 296):

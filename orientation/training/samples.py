@@ -10,7 +10,7 @@ import numpy as np
 from orientation import models
 from orientation.evidence import gather
 from orientation.network import Network
-from orientation.training import blanks, materials
+from orientation.training import blanks, materials, pictures
 from orientation.training.corpus import CorpusPage
 from orientation.training.fit_fusion import Sample, harder
 from orientation.training.fonts import typecase
@@ -42,11 +42,18 @@ def emptied(rng: np.random.Generator, page: Grey) -> Grey:
 
 
 def _real(work: Path, seed: int, page: CorpusPage) -> list[Sample]:
-    if page.content == "picture":
+    # Nobody has said which way the lettering on these runs.
+    if (
+        page.content == "marked"
+        or page.captioned
+        or (page.content, page.kind) == ("picture", "text")
+    ):
         return []
     rng = np.random.default_rng([4, seed])
     pixels = page.pixels()
     sample = partial(_sample, work, page.fold)
+    if page.content == "picture":
+        return [sample(pixels, "blank"), sample(pictures.with_rows(rng, pixels), "blank")]
     if page.content == "none":
         return [sample(pixels, "blank")]
     made = [sample(pixels, "real"), sample(harder(rng, pixels), "part")]

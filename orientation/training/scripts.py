@@ -68,6 +68,35 @@ SCRIPTS = {
 
 SQUARE = ("Chinese", "Japanese", "Korean")
 """Written a character at a time, in rows or in columns."""
+ALPHABETS = ("Latin", "Cyrillic", "Armenian", "Greek", "Georgian", "Hebrew")
+"""Their letters keep their shapes, so they can be drawn one at a time."""
+HEADLINED = ("Devanagari", "Bengali", "Gurmukhi")
+ON_PALM_LEAVES = (
+    *("Tamil", "Kannada", "Telugu", "Malayalam", "Oriya", "Sinhala", "Myanmar", "Khmer", "Lao"),
+    *("Thai", "Javanese", "Balinese", "Grantha", "Tai Tham", "Newa", "Bengali"),
+)
+MINUSCULE = {
+    "καὶ": "ϗ",
+    "και": "ϗ",
+    "ου": "ȣ",
+    "στ": "ϛ",
+    "β": "uϐ",
+    "ε": "ϵ",
+    "η": "hн",
+    "θ": "ϑ",
+    "κ": "ϰk",
+    "ν": "μy",
+    "π": "ϖ",
+    "ρ": "ϱ",
+    "σ": "ϲc",
+    "ς": "σϲ",
+    "φ": "ϕ",
+    "α": "a",
+    "γ": "Γ",
+}
+"""For modern Greek letters, characters that have the shapes of medieval ones."""
+SYMBOLS = "αβπθλφΣΔ∂∞"
+OPERATORS = "++--===<×,"
 MARKS = {
     "Hebrew": "\u05b0\u05b4\u05b5\u05b6\u05b7\u05b8\u05bc",
     "Arabic": "\u064e\u064f\u0650\u0652",

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from orientation.training.hand import Word
+from orientation.training.hand import Word, sized
 from orientation.training.scripts import SQUARE
 from orientation.turning import turned
-from orientation.views import Grey, to_shape
+from orientation.views import Grey
 
 
 def sheet(
@@ -24,10 +24,9 @@ def sheet(
         return turned(sheet(rng, words, "", shape[::-1], size, ragged=ragged), 90)
     if not words:
         return np.zeros(shape, np.uint8)
-    scale = size / np.median([word.ink.shape[0] for word in words])
-    stretch = np.exp(rng.normal(0, 0.1 if script in SQUARE else 0.15))
-    scaled = [_scaled(word, scale, stretch) for word in words]
-    pitch = size * rng.choice([rng.uniform(1.05, 1.6), rng.uniform(1.3, 2.8)])
+    scaled = sized(words, size, np.exp(rng.normal(0, 0.1 if script in SQUARE else 0.15)))
+    tightest = 1.05 if script in SQUARE else 0.85
+    pitch = size * rng.choice([rng.uniform(tightest, 1.6), rng.uniform(1.3, 2.8)])
     gap = size * (rng.uniform(0.02, 0.25) if script in SQUARE else max(rng.uniform(-0.1, 0.7), 0))
     wobble = size * rng.choice([0, 0.05])
 
@@ -61,9 +60,3 @@ def tilted(image: Grey, degrees: float, fill: int) -> Grey:
     centre = (image.shape[1] / 2, image.shape[0] / 2)
     matrix = cv2.getRotationMatrix2D(centre, degrees, 1)
     return np.asarray(cv2.warpAffine(image, matrix, image.shape[::-1], borderValue=fill), np.uint8)
-
-
-def _scaled(word: Word, scale: float, stretch: float) -> Word:
-    height, width = word.ink.shape
-    ink = to_shape(word.ink, round(height * scale), round(width * scale * stretch))
-    return Word(ink, round(word.baseline * scale))

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -79,6 +80,7 @@ def test_turning_the_pixels_turns_the_reading_and_nothing_else(rows, columns, tu
     page = printed(6, (1700, 1400), 30)[100:, 100:][:rows, :columns]
     before, after = detect(page), detect(needing(turn, page))
     assert (after.state, after.score, after.doubt) == (before.state, before.score, before.doubt)
+    assert after.beliefs == tuple(np.roll(before.beliefs, turn // 90))
     assert after.turn == (0 if before.state == "no writing" else (before.turn + turn) % 360)
 
 
@@ -116,6 +118,17 @@ def test_writing_that_runs_two_ways_is_conflicting(other):
     reading = detect(np.hstack([PAGE, other]))
     assert (reading.state, reading.doubt) == ("conflicting", "its writing runs two ways")
     assert {0, detect(other).turn} <= {patch.turn for patch in reading.patches}
+
+
+def test_a_title_is_found_among_clutter_that_has_more_texture():
+    rng, sheet = np.random.default_rng(0), np.full((1200, 1200), PAPER, np.uint8)
+    for _ in range(900):
+        road = rng.normal(0, 9, (25, 2)).cumsum(axis=0) + rng.uniform(0, 1200, 2)
+        cv2.polylines(sheet, [road.astype(np.int32)], False, 0, 1, cv2.LINE_AA)
+    sheet[800:1010, 150:400] = 130 + printed(8, (210, 250), 20) * (102 / PAPER)
+    reading = detect(needing(270, sheet))
+    assert reading.turn == 270
+    assert reading.score > 0.8
 
 
 def test_film_scanned_from_the_back_is_neither_sure_nor_blank():

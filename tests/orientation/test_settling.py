@@ -95,6 +95,15 @@ def test_leaving_alone_takes_less_than_turning_and_turning_over_takes_the_most()
     assert pages_needed(180) is None
 
 
+def test_a_barely_sure_page_is_turned_sideways_alone_but_over_only_with_a_second():
+    def barely(turn):
+        return Ballot(replace(leaning(turn, 0.84).reading, state="sure"))
+
+    assert outcomes([barely(90)]) == [(90, False)]
+    assert outcomes([barely(180)]) == [(0, True)]
+    assert outcomes([barely(180)] * 2) == [(180, False)] * 2
+
+
 def test_a_page_that_leans_upright_is_listed_when_its_neighbour_is_surely_not():
     assert outcomes([sure(180), leaning(0, 0.8)]) == [(180, False), (0, True)]
 

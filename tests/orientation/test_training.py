@@ -10,6 +10,7 @@ from PIL import Image, ImageFont
 from sklearn.ensemble import ExtraTreesClassifier
 
 from orientation import detect, models
+from orientation.network import Network
 from orientation.training import fit_fusion
 from orientation.training.corpus import CHECK, corpus_pages
 from tests.orientation.pages import TEXT, printed
@@ -48,6 +49,23 @@ def test_a_collection_lies_in_one_fold_and_check_in_none(corpus):
     assert [page.fold for page in corpus_pages(corpus)] == [0, 0, 1, 1, 2, 2, CHECK, CHECK]
 
 
+def test_further_material_moves_no_page_and_joins_the_collection_it_came_from(corpus):
+    material = corpus / "material"
+    material.mkdir()
+    rows = [
+        "file,collection,split,kind,script,traits,has_a_way_up",
+        "a.png,leaves-box-2,fit,blank,,,no",
+        "b.png,atlas,fit,map,Latin,,yes",
+        "c.png,album,check,picture,Latin,border caption,yes",
+    ]
+    (material / "pages.csv").write_text("\n".join(rows), encoding="utf-8")
+    *earlier, leaf, chart, photograph = corpus_pages(corpus, material)
+    assert earlier == corpus_pages(corpus)
+    assert (leaf.content, leaf.fold) == ("none", 2)
+    assert (chart.content, chart.kind) == ("writing", "map")
+    assert (photograph.content, photograph.captioned, photograph.fold) == ("picture", True, CHECK)
+
+
 @pytest.mark.skipif(
     not all(map(importlib.util.find_spec, ["torch", "skimage"])), reason="needs the train extra"
 )
@@ -55,15 +73,22 @@ def test_the_training_command_makes_a_model_that_reads_pages(corpus, tmp_path):
     work, out = tmp_path / "work", tmp_path / "out"
     (work / "fonts").mkdir(parents=True)
     (work / "fonts/sans.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
-    face = {"file": "sans.ttf", "family": "Aileron", "script": "Latin", "lacks": "ſ", "weight": 1}
-    index = {"faces": [face | {"fold": fold} for fold in range(3)], "texts": {"Latin": [TEXT]}}
+    face = {"file": "sans.ttf", "family": "Aileron", "lacks": "ſ", "weight": 1}
+    scripts = ["Latin", "Hebrew", "Greek", "Bengali", "Chinese"]
+    faces = [face | {"script": script, "fold": fold} for script in scripts for fold in range(3)]
+    index = {"faces": faces, "texts": {s: [TEXT] for s in scripts}, "music": ["sans.ttf"]}
     (work / "fonts/index.json").write_text(json.dumps(index), encoding="utf-8")
-    command = [sys.executable, "-m", "orientation.training", corpus, work, "--out", out]
+    command = [sys.executable, "-m", "orientation.training", work, corpus, "--out", out]
 
-    sizes = ["--sheets=24", "--steps=1", "--batch=192"]
-    subprocess.run([*command, "--stage=networks", *sizes], check=True)
+    sizes = ["--sheets=150", "--steps=1", "--batch=192", "--lessons=64"]
+    subprocess.run([*command, "--stage=tiles", "--stage=networks", *sizes], check=True)
+    first = (work / "floats.onnx").read_bytes()
+    further = ["--start", work, "--stage=networks", "--stage=finders"]
+    subprocess.run([*command, *further, *sizes], check=True)
+    assert (work / "floats.onnx").read_bytes() != first
     networks = list(work.rglob(models.NETWORK))
     assert len({network.read_bytes() for network in networks}) == 4
+    assert all(Network(network).finder for network in networks)
 
     # One step learns nothing, so the fusion is fitted over the shipped network.
     for network in networks:
