@@ -307,4 +307,4 @@ decoding.decode(page)
 def test_running_out_of_memory_is_not_damage(tmp_path, name, options):
     path = save(tmp_path, name, Image.new("RGB", (4800, 4800), "tan"), **options)
     ended = subprocess.run([sys.executable, "-c", SHORT_OF_MEMORY, path], capture_output=True)
-    assert b"ScanError: there is not enough memory" in ended.stderr
+    assert b"MayPass: there is not enough memory" in ended.stderr
