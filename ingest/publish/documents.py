@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ingest.document.cover import cover_of
+from ingest.document.cover import cover_of, with_cover_kept
 from ingest.document.inputs import LOCK
 from ingest.document.outcome import PageOutcome, outcomes
 from ingest.document.plan import Plan
@@ -60,8 +60,11 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
         for page, files in stand_ins(site, last.get(end.page.source, ()), end):
             pages.append((page, True))
             images += [(site, *file) for file in files]
-    cover = cover_of(plan.cover, [end for end in ends if isinstance(end, PageOutcome)])
+    made = [end for end in ends if isinstance(end, PageOutcome)]
+    cover = cover_of(plan.cover, made)
     listed = replace(plan.description.with_pages(pages), cover=cover)
+    if len(made) < len(ends) and (before := run.history.document(plan.id)):
+        listed = with_cover_kept(listed, before, plan.cover)
     texts = run.store.need("texts", plan.texts, dict[int, str])
     return Contents(listed, texts, document_report(document, ends), images, keys)
 

@@ -170,6 +170,7 @@ def _unsure(report: Report, pages: Iterable[PageReport]) -> Iterator[str]:
         if document.doubt:
             yield table_header(document.id, "")
             yield f"# Which way up is this document? {document.doubt}."
+            yield "# Write 0 if it is right as it is shown."
             yield f"turn = {document.proposed_turn}"
         if singly := [page for page in unsure if page.outdated or not document.doubt]:
             yield table_header(document.id)

@@ -39,7 +39,7 @@ def lines_to_paste(report):
 def test_a_doubtful_document_is_one_question_and_its_line_answers_it(tmp_path, built):
     report = built(letters=[leaning(180, 0.7)] * 3)
     assert report.documents[0].proposed_turn == 180
-    header, question, line = lines_to_paste(report)
+    header, question, _, line = lines_to_paste(report)
     assert question.endswith("3 pages are in doubt, and 3 of them may be upside down.")
     configure(tmp_path, f"{header}\n{question}\n{line}")
     answered = ingest.build(tmp_path)
