@@ -22,7 +22,7 @@ class Work:
         self.images = Images(run, plan)
         self.errors = {page: page.scan.error for page in plan.pages() if page.scan.error}
         self.pages_read = 0
-        self.encoded: set[Page] = set()
+        self.encoded: set[str] = set()
 
     def unread(self) -> list[Page]:
         pages = (page for page in self._plan.pages() if page not in self.errors)
@@ -69,7 +69,7 @@ class Work:
                 self.errors[page] = made
                 continue
             if made.encoded:
-                self.encoded.add(page)
+                self.encoded.add(page.source)
             store.put("derivatives", page.derivatives_key(made.turn), made.derivatives)
             if made.read:
                 self.pages_read += 1

@@ -1,5 +1,6 @@
 """A build, stage by stage. Documents that have not changed take no part in the middle ones."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -40,12 +41,13 @@ def _stages(run: Run) -> tuple[Report, Archive, Editorial]:
 
     work = Work(run, plan)
     work.read()
-    documents = [settle(run.store, document) for document in plan.changed]
+    documents = deque(settle(run.store, document) for document in plan.changed)
     work.derive(documents)
 
     lock = write_lock(run, plan.guard)  # The first write outside .ingest/.
-    results = {
-        document.plan.id: publish(run, plan, work, document, lock[document.plan.id])
-        for document in documents
-    }
+    results = {}
+    plan.changed.clear()
+    while documents:  # Each is let go as its result takes its place in memory.
+        name = documents[0].plan.id
+        results[name] = publish(run, plan, work, documents.popleft(), lock[name])
     return finish(run, plan, work, results), archive, run.settings

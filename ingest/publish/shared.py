@@ -45,8 +45,8 @@ def shared_bundles(run: Run, plan: Plan, results: Results) -> Iterator[Bundle]:
 def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     outputs, last, project = run.outputs, run.last_build, run.project
     results = {name: plan.unchanged.get(name) or rebuilt[name] for name in plan.archive}
-    after = Shown.of(catalogue.read_listing(r.listing) for r in rebuilt.values() if r.listing)
-    changes = tuple(changes_between(plan.before, after))
+    after = (catalogue.read_listing(r.listing) for r in rebuilt.values() if r.listing)
+    changes = tuple(changes_between(plan.before, Shown.of(after)))
     latest = changes or (last.latest_changes if last else ())
     notes = _notes(run, plan, results)
     report = whole_report(results.values(), notes, changes)
