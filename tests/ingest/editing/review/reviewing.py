@@ -102,6 +102,7 @@ def press(tab, *keys):
 
 def seen(tab, number):
     """Waits until the dialog shows this page, and would take an edit of it."""
+    expect(tab.locator("#desk")).to_be_visible()
     expect(tab.locator("#place")).to_have_text(re.compile(f", page {number}$"))
     expect(tab.locator("#save")).to_have_attribute("aria-disabled", "false")
 

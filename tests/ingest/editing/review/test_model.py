@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import ingest
 from tests.ingest.archives import configure, page, save
 from tests.ingest.editing.review.demo import table, toml
-from tests.ingest.editing.review.reviewing import open_page, press
+from tests.ingest.editing.review.reviewing import open_page, press, seen
 
 PAGES = range(1, 5)
 SEEDS = range(int(os.environ.get("INGEST_REVIEW_SEEDS", "1")))
@@ -51,6 +51,7 @@ class Model:
         turn, note = ((old[0] if old else 0) + 90) % 360, f"noted {self.steps}."
         press(tab, "ArrowRight")
         tab.locator("#note").fill(note)
+        seen(tab, number)  # A build that has just ended shows the page anew, and holds Enter back.
         if overtaken:
             self._overtake(tab, number, old)
         else:
