@@ -141,4 +141,7 @@ def _samples(page: TiffPage, data: mmap.mmap, number: int, orientation: int) -> 
     if white == 65535 and (stated := int(np.max(page.tags.valueof("MaxSampleValue", 0)))):
         white = stated if stated in (1023, 4095, 16383) else white
     inverted = photometric == PHOTOMETRIC.MINISWHITE
-    return Samples(values_of(page, data, number), model, alpha, white, inverted)
+    values = values_of(page, data, number)
+    if values.shape[2:] == (1,) and model == "RGB":  # One channel is grey, whatever its tag says.
+        model = "L"
+    return Samples(values, model, alpha, white, inverted)

@@ -104,3 +104,9 @@ def test_any_damage_ends_in_a_page_or_a_named_failure(tmp_path, kind):
             endings.add("failure")
         assert time.process_time() - start < 10, number
     assert endings == {"page", "failure"}
+
+
+def test_a_tiff_that_calls_its_one_channel_colour_is_grey(tmp_path):
+    path = tmp_path / "a"
+    path.write_bytes(mutated(SEEDS["jpeg tiff"](tmp_path), random.Random("jpeg tiff 2435")))
+    assert decode(ScanPage(path, read_header(path), 0), 64).pixels.ndim == 2
