@@ -23,6 +23,7 @@ from playwright.sync_api import sync_playwright
 
 from site_build.bundle import Bundle
 from site_build.catalogue import About, listing, read_listing
+from site_build.page_text import PageText
 from site_build.site import Site
 from tests.site_build.sample import document
 
@@ -59,7 +60,8 @@ class Archive:
         self.outlines = {name: self.site.outline(*self.load(name)) for name in self.listings}
 
     def load(self, name):
-        return read_listing(self.listings[name]), self.texts[name]
+        listed, texts = read_listing(self.listings[name]), self.texts[name]
+        return listed, {page.slug: PageText(texts[page.number]) for page in listed.pages}
 
     def shared(self) -> list[Bundle]:
         return list(self.site.shared_bundles(list(self.outlines.values()), self.load))

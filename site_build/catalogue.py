@@ -1,6 +1,6 @@
 """The records of `catalogue.json`. Paths are relative to the output folder and safe in a URL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
@@ -11,8 +11,6 @@ FORMAT = 1
 Half = Literal["left", "right"]
 Transform = tuple[float, float, float, float, float, float]
 """(a, b, c, d, e, f), which carries (x, y) to (a·x + b·y + c, d·x + e·y + f)."""
-Texts = Mapping[int, str]
-"""The sanitised HTML of a document's transcribed pages, by page number."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """A published page's text, and where its lines and words lie on the page."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 Quad = tuple[float, float, float, float, float, float, float, float]
@@ -29,3 +30,7 @@ class PageText:
     """Sanitised. The text of `lines[n]` stands in a `<span data-line="n">`."""
     lines: tuple[Line, ...] = ()
     """In reading order. Empty if the text has no coordinates, or none that can be trusted."""
+
+
+Texts = Mapping[str, PageText]
+"""Those of a document's transcribed pages, by slug. Halves with equal texts share a transcript."""

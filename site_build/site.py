@@ -9,8 +9,9 @@ from pathlib import Path
 
 from site_build import iiif, pages, search, sitemap
 from site_build.bundle import Bundle
-from site_build.catalogue import About, Document, Texts
+from site_build.catalogue import About, Document
 from site_build.outline import Outline
+from site_build.page_text import Texts
 from site_build.theme import Theme
 
 
@@ -35,7 +36,7 @@ class Site:
 
     def outline(self, document: Document, texts: Texts) -> Outline:
         runs = search.digests_of(document, texts, self._theme.words) if self._theme else {}
-        return Outline.of(document, runs, sum(len(text.encode()) for text in texts.values()))
+        return Outline.of(document, runs, sum(len(text.html.encode()) for text in texts.values()))
 
     def document_bundles(self, document: Document, texts: Texts) -> Iterator[Bundle]:
         if self._theme:

@@ -11,8 +11,9 @@ import xxhash
 
 from site_build import addresses
 from site_build.bundle import Bundle, digest
-from site_build.catalogue import Document, Texts
+from site_build.catalogue import Document
 from site_build.outline import Outline
+from site_build.page_text import Texts
 
 PAGES_IN_A_FILE = 5000
 """On average. The protocol allows 50,000, but a new page has its whole file made again."""

@@ -46,7 +46,7 @@ def _steps(run: Run) -> Iterator[Step]:
             if folder.label(path) != comment:
                 yield Step("write", path, "that picture exists already, under another name")
         yield from _on_files(run, contents.pages(plan), why)
-        results[name] = contents.result(plan, {}, document.plan.texts, Files({}, "", 0))
+        results[name] = contents.result(plan, {}, Files({}, "", 0))
 
     staying = {page.source for page in plan.pages()}
     for source, page in (each for each in plan.before.pages.items() if each[0] not in staying):

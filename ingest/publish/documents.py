@@ -12,6 +12,7 @@ from ingest.document.work import Work
 from ingest.files import digest, fingerprint
 from ingest.publish.folder import Folder
 from ingest.publish.stand_ins import stand_ins
+from ingest.publish.texts import page_texts
 from ingest.report import html
 from ingest.report.composing import document_report
 from ingest.report.model import Report
@@ -19,6 +20,7 @@ from ingest.run import Run
 from ingest.state.results import DocumentResult, Files, Inputs
 from site_build import catalogue
 from site_build.bundle import Bundle
+from site_build.page_text import Texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +29,9 @@ class Contents:
 
     listed: catalogue.Document
     """Without pages, it is left off the site."""
-    texts: catalogue.Texts
+    texts: Texts
+    texts_name: str
+    """Under which the store has them."""
     report: Report
     images: list[tuple[Folder, str, str]]
     """The folder, path and comment of each."""
@@ -37,11 +41,11 @@ class Contents:
         if self.listed.pages:
             yield from plan.site.document_bundles(self.listed, self.texts)
 
-    def result(self, plan: Plan, inputs: Inputs, texts: str, files: Files) -> DocumentResult:
+    def result(self, plan: Plan, inputs: Inputs, files: Files) -> DocumentResult:
         listing = catalogue.listing(self.listed) if self.listed.pages else b""
         outline = plan.site.outline(self.listed, self.texts) if self.listed.pages else None
         keys = fingerprint(digest(listing), outline), fingerprint(self.report)
-        return DocumentResult(inputs, self.report, listing, outline, texts, files, *keys)
+        return DocumentResult(inputs, self.report, listing, outline, self.texts_name, files, *keys)
 
 
 def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
@@ -65,8 +69,9 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
     listed = replace(plan.description.with_pages(pages), cover=cover)
     if len(made) < len(ends) and (before := run.history.document(plan.id)):
         listed = with_cover_kept(listed, before, plan.cover)
-    texts = run.store.need("texts", plan.texts, dict[int, str])
-    return Contents(listed, texts, document_report(document, ends), images, keys)
+    texts = dict(page_texts(run, plan, listed.pages))
+    run.store.put("texts", name := fingerprint(texts), texts)
+    return Contents(listed, texts, name, document_report(document, ends), images, keys)
 
 
 def publish(
@@ -80,4 +85,4 @@ def publish(
     outputs.report.add(html.sheets(contents.report, outputs.site_url))
     inputs = document.plan.inputs | {LOCK: lock_rows}
     files = outputs.hand_to(document.plan.id, contents.keys)
-    return contents.result(plan, inputs, document.plan.texts, files)
+    return contents.result(plan, inputs, files)

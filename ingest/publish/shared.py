@@ -24,6 +24,7 @@ from site_build import catalogue
 from site_build.bundle import Bundle
 from site_build.changes import changes_between
 from site_build.history import Shown
+from site_build.page_text import PageText, Texts
 
 SITE = "/site"
 
@@ -31,8 +32,8 @@ Results = Mapping[str, DocumentResult]
 
 
 def shared_bundles(run: Run, plan: Plan, results: Results) -> Iterator[Bundle]:
-    def load(name: str) -> tuple[catalogue.Document, catalogue.Texts]:
-        texts = run.store.need("texts", results[name].texts, dict[int, str])
+    def load(name: str) -> tuple[catalogue.Document, Texts]:
+        texts = run.store.need("texts", results[name].texts, dict[str, PageText])
         return catalogue.read_listing(results[name].listing), texts
 
     listed = [result for result in results.values() if result.outline]

@@ -9,8 +9,9 @@ import msgspec
 
 from site_build import addresses
 from site_build.bundle import Bundle, digest
-from site_build.catalogue import About, Document, Texts
+from site_build.catalogue import About, Document
 from site_build.iiif.resources import Json, Writer
+from site_build.page_text import Texts
 from site_build.theme import Words
 
 
@@ -26,7 +27,7 @@ class Iiif:
         return self._bundle(addresses.COLLECTION, self._writer.collection, *inputs)
 
     def document_bundles(self, document: Document, texts: Texts) -> Iterator[Bundle]:
-        own = [texts.get(page.number, "") for page in document.pages]
+        own = [texts[page.slug].html if page.slug in texts else "" for page in document.pages]
         # A viewer cannot be forwarded. At a former address the canvases also keep their former
         # ids, to which readers' annotations point.
         for slug in dict.fromkeys([document.slug, *document.former_slugs]):

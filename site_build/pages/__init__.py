@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from site_build import addresses
 from site_build.bundle import Bundle
-from site_build.catalogue import About, Document, Texts
+from site_build.catalogue import About, Document
 from site_build.outline import Outline
+from site_build.page_text import Texts
 from site_build.pages.describing import Context, site_of
 from site_build.pages.document import DocumentPages
 from site_build.pages.home import home

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from site_build import addresses, metadata
-from site_build.catalogue import About, Document, Page, Part, Texts
+from site_build.catalogue import About, Document, Page, Part
 from site_build.naming import Name, page_names
+from site_build.page_text import PageText, Texts
 from site_build.pages.describing import Context, citation, described, in_full, thumbnail
 from site_build.theme import Words
 
@@ -40,7 +41,7 @@ class DocumentPages:
             "half": page.half,
             "name": str(name),
             "images": thumbnail(page),
-            "transcribed": bool(self._texts.get(page.number)),
+            "transcribed": page.slug in self._texts,
         }
 
     def _contact_sheets(self) -> Iterator[Shown]:
@@ -102,10 +103,11 @@ class DocumentPages:
                 within = parts.get(page.number, [])
                 fields = {field: getattr(page, field) for field in Page.__dataclass_fields__}
                 only_part = within[0] if len(within) == 1 else None
+                text = self._texts.get(page.slug, PageText(""))
                 context = {
                     "document": self._described,
                     "page": fields | {"name": str(name), "title": name.whole, "side": name.half},
-                    "text": self._texts.get(page.number, ""),
+                    "text": text.html,
                     "last_number": document.pages[-1].number,
                     "previous": neighbours[index],
                     "next": neighbours[index + 2],

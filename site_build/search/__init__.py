@@ -25,8 +25,9 @@ import msgspec
 import xxhash
 
 from site_build.bundle import Bundle, digest
-from site_build.catalogue import Document, Texts
+from site_build.catalogue import Document
 from site_build.outline import Outline
+from site_build.page_text import Texts
 from site_build.search import folding
 from site_build.search.concordance import Concordance
 from site_build.search.passages import WITHIN_WORDS, runs_of

@@ -6,10 +6,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 from site_build import addresses, metadata
-from site_build.catalogue import Document, Texts
+from site_build.catalogue import Document
 from site_build.naming import page_names
+from site_build.page_text import Texts
 from site_build.search.folding import STOP
 from site_build.theme import Words
 
@@ -53,7 +55,6 @@ class Passage:
 def runs_of(document: Document, texts: Texts, words: Words) -> Mapping[int, list[Passage]]:
     pages = document.pages
     names = page_names(pages, words)
-    # The halves of a spread share a transcript, which is found once, on the first.
     first = {page.number: index for index, page in reversed(list(enumerate(pages)))}
     runs: dict[int, list[Passage]] = defaultdict(list)
     own = addresses.document_path(document), (document.title,)
@@ -63,12 +64,17 @@ def runs_of(document: Document, texts: Texts, words: Words) -> Mapping[int, list
         titles = document.title, part.title
         runs[DESCRIPTIONS].append(_described(path, titles, part.metadata, part.fields))
     parts = document.parts_by_number()
-    for number, index in sorted(first.items()):
-        if markup := texts.get(number):
-            within = [part.title for part in parts.get(number, ())]
-            called = document.title, *within, names[index].whole
-            path = addresses.page_path(document, pages[index])
-            runs[1 + (number - 1) // RUN].append(Passage(path, called, markup))
+    for number, places in groupby(range(len(pages)), lambda index: pages[index].number):
+        halves = [(index, texts.get(pages[index].slug)) for index in places]
+        # A transcript that the halves of a spread share is found once, on the first.
+        is_shared = halves[0][1] == halves[-1][1]
+        within = [part.title for part in parts.get(number, ())]
+        for index, text in halves[:1] if is_shared else halves:
+            if text:
+                name = names[index].whole if is_shared else str(names[index])
+                path = addresses.page_path(document, pages[index])
+                passage = Passage(path, (document.title, *within, name), text.html)
+                runs[1 + (number - 1) // RUN].append(passage)
     return runs
 
 

@@ -7,6 +7,7 @@ import PIL.Image
 from editorial.settings import METADATA
 from site_build.catalogue import About, Document, Image, Page, Tiles
 from site_build.metadata import FACETS
+from site_build.page_text import PageText
 from site_build.site import Site
 from site_build.tiles import tile_plan
 
@@ -35,16 +36,19 @@ def catalogue(*documents, **fields):
 
 
 def bundles(site, texts, templates):
-    """`texts` are by document id and page number."""
+    """`texts` are by document id and page number or slug. Each is HTML, or a PageText."""
     about, documents = site
-    loaded = {
-        each.id: (each, {number: text for (name, number), text in texts.items() if name == each.id})
-        for each in documents
-    }
+    loaded = {each.id: (each, dict(_texts_of(each, texts))) for each in documents}
     made = Site(about, templates)
     yield from made.shared_bundles([made.outline(*each) for each in loaded.values()], loaded.get)
     for each in loaded.values():
         yield from made.document_bundles(*each)
+
+
+def _texts_of(document, texts):
+    for page in document.pages:
+        if text := texts.get((document.id, page.slug)) or texts.get((document.id, page.number)):
+            yield page.slug, PageText(text) if isinstance(text, str) else text
 
 
 def render(site, texts=None, templates=None, search=False):
