@@ -1,0 +1,1 @@
+"""`ingest export`: upright pages at full size for a recogniser, or one PDF a document."""
