@@ -23,7 +23,7 @@ from playwright.sync_api import sync_playwright
 
 from site_build.bundle import Bundle
 from site_build.catalogue import About, listing, read_listing
-from site_build.page_text import PageText
+from site_build.page_text import Text
 from site_build.site import Site
 from tests.site_build.sample import document
 
@@ -61,7 +61,7 @@ class Archive:
 
     def load(self, name):
         listed, texts = read_listing(self.listings[name]), self.texts[name]
-        return listed, {page.slug: PageText(texts[page.number]) for page in listed.pages}
+        return listed, {page.slug: Text(texts[page.number]) for page in listed.pages}
 
     def shared(self) -> list[Bundle]:
         return list(self.site.shared_bundles(list(self.outlines.values()), self.load))
@@ -106,7 +106,8 @@ def measure_searching(archive: Archive, folder: Path) -> None:
         def do_GET(self) -> None:
             path = self.path[1:].partition("?")[0]
             if path.startswith("documents/"):  # Only the pages that are asked for are rendered.
-                bundles = archive.site.document_bundles(*archive.load(path.split("/")[1]))
+                loaded = archive.load(path.split("/")[1])
+                bundles = archive.site.document_bundles(*loaded, lambda _: ())
                 write(folder, (bundle for bundle in bundles if bundle.name == path))
             sent.append((folder / path).stat().st_size)
             super().do_GET()

@@ -63,6 +63,11 @@ def manifest_path(document: Document) -> str:
     return f"iiif/{_folder(document)}/manifest.json"
 
 
+def lines_path(document: Document, page: Page) -> str:
+    """Of the IIIF annotations of its lines."""
+    return f"iiif/{_folder(document)}/{page.slug}.lines.json"
+
+
 def image_url(image: Image) -> str:
     """Relative to the output folder, and new whenever the pixels are."""
     return f"{image.path}?v={image.version}"

@@ -54,6 +54,8 @@ class Page:
     """What is written on the leaf, such as "12r"."""
     former_slugs: tuple[str, ...] = ()
     """Its address may have been cited with one of these."""
+    text: str | None = None
+    """The path of the JSON file that has its transcript, and the places of its lines and words."""
 
 
 @dataclass(frozen=True, slots=True)

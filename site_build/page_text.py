@@ -1,7 +1,9 @@
 """A published page's text, and where its lines and words lie on the page."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+
+from site_build.bundle import digest
 
 Quad = tuple[float, float, float, float, float, float, float, float]
 """The x and y of four corners, in fractions of the published page's width and height.
@@ -32,5 +34,20 @@ class PageText:
     """In reading order. Empty if the text has no coordinates, or none that can be trusted."""
 
 
-Texts = Mapping[str, PageText]
+@dataclass(frozen=True, slots=True)
+class Text:
+    """As much of a `PageText` as it takes to search it, and to tell whether it has changed."""
+
+    html: str
+    lines: str = ""
+    """A digest of them, or empty. A long document's would take hundreds of megabytes."""
+
+    @classmethod
+    def of(cls, text: PageText) -> "Text":
+        return cls(text.html, digest(text.lines) if text.lines else "")
+
+
+Texts = Mapping[str, Text]
 """Those of a document's transcribed pages, by slug. Halves with equal texts share a transcript."""
+LinesOf = Callable[[str], tuple[Line, ...]]
+"""Fetches a page's lines by its slug, for a file that has to be made."""

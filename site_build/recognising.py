@@ -8,10 +8,11 @@ from site_build.bundle import digest
 
 _MARK = re.compile(
     rb'archive-ingest (scan=|sitemap)|<meta name="generator" content="archive-ingest">'
+    rb'|^\{"generator":"archive-ingest"'
 )
 _MAY_BE_MARKED = re.compile(
     r"(index|[a-z]+(-\w+)?-\d+|(images|tiles|documents|search)/.*)\.(jpg|html)"
-    r"|sitemap(-\d+)?\.xml"
+    r"|sitemap(-\d+)?\.xml|texts/.*\.json"
 )
 """A copy that somebody keeps in a folder of their own is theirs."""
 _ASSET = re.compile(rb'(assets/[^"?]+)\?v=(\w{8})"')
@@ -21,6 +22,7 @@ _UNMARKED = re.compile(
     r"|tiles/.*\.\w{8}/info\.json"
 )
 _IIIF = re.compile(r"iiif/(collection|.*/manifest)\.json")
+_LINES = re.compile(r"iiif/.*\.lines\.json")
 
 
 def is_marked(data: bytes) -> bool:
@@ -41,6 +43,8 @@ def ours_among(folder: Path, paths: Sequence[str]) -> set[str]:
     def is_ours(path: str) -> bool:
         if _IIIF.fullmatch(path):
             return b'/iiif/collection.json","type":"Collection"' in (folder / path).read_bytes()
+        if _LINES.fullmatch(path):
+            return b".lines.json?v=" in (folder / path).read_bytes()
         if path.startswith("assets/"):  # Our pages ask for an asset by a hash of its content.
             return (path, digest((folder / path).read_bytes())[:8]) in assets
         return bool(_UNMARKED.fullmatch(path))

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from site_build import iiif, pages, search, sitemap
-from site_build.bundle import Bundle
+from site_build.bundle import Bundle, digest
 from site_build.catalogue import About, Document
 from site_build.outline import Outline
-from site_build.page_text import Texts
-from site_build.theme import Theme
+from site_build.page_text import LinesOf, Texts
+from site_build.text_files import text_bundles
+from site_build.theme import Theme, words_of
 
 
 class Site:
@@ -22,12 +23,13 @@ class Site:
         """`templates` is the project's folder of overrides, which need not exist."""
         self.about = about
         self._theme = Theme(templates, about.language) if html else None
-        self._iiif = iiif.Iiif(about, self._theme.words) if self._theme and about.base_url else None
+        self._words = self._theme.words if self._theme else words_of(templates, about.language)
+        self._iiif = iiif.Iiif(about, self._words, has_html=html)
 
     @property
     def key(self) -> str:
         """Of the templates, words and assets."""
-        return self._theme.key if self._theme else ""
+        return self._theme.key if self._theme else digest(self._words)
 
     def check(self) -> None:
         """Raise `SiteError` for a template of the project's that does not even compile."""
@@ -35,26 +37,31 @@ class Site:
             self._theme.check()
 
     def outline(self, document: Document, texts: Texts) -> Outline:
-        runs = search.digests_of(document, texts, self._theme.words) if self._theme else {}
+        runs = search.digests_of(document, texts, self._words) if self._theme else {}
         return Outline.of(document, runs, sum(len(text.html.encode()) for text in texts.values()))
 
-    def document_bundles(self, document: Document, texts: Texts) -> Iterator[Bundle]:
+    def document_bundles(
+        self, document: Document, texts: Texts, lines_of: LinesOf
+    ) -> Iterator[Bundle]:
+        yield from text_bundles(document, texts, lines_of)
+        yield from self._iiif.service_bundles(document)
         if self._theme:
-            yield from pages.document_bundles(self.about, document, texts, self._theme)
-        if self._iiif:
-            yield from self._iiif.document_bundles(document, texts)
+            yield from pages.document_bundles(self.about, document, texts, lines_of, self._theme)
+        if self.about.base_url:
+            yield from self._iiif.manifest_bundles(document, texts, lines_of)
 
     def shared_bundles(
         self, outlines: Sequence[Outline], load: Callable[[str], tuple[Document, Texts]]
     ) -> Iterator[Bundle]:
         """`load` gives a document by its id, for a part of the index or sitemap that changed."""
+        if self.about.base_url:
+            yield self._iiif.collection_bundle(self.about, [each.document for each in outlines])
         if not self._theme:
             return
         # GitHub Pages would otherwise run Jekyll, which drops names that start with an underscore.
         yield Bundle(".nojekyll", "empty", lambda: {".nojekyll": b""})
         yield from self._theme.asset_bundles()
-        yield from search.search_bundles(outlines, load, self._theme.words)
+        yield from search.search_bundles(outlines, load, self._words)
         yield from pages.shared_bundles(self.about, outlines, self._theme)
-        if self._iiif:
+        if self.about.base_url:
             yield from sitemap.sitemap_bundles(self.about.base_url, outlines, load)
-            yield self._iiif.collection_bundle(self.about, [each.document for each in outlines])

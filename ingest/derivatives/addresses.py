@@ -70,6 +70,10 @@ def tiles_path(document: str, page: str, version: str) -> str:
     return f"{TILES}/{document}/{page}.{version}"
 
 
+def text_path(document: str, page: str) -> str:
+    return f"texts/{document}/{page}.json"
+
+
 def is_derivative(path: str) -> bool:
     return path.endswith(".jpg") and path.startswith((f"{IMAGES}/", f"{TILES}/"))
 

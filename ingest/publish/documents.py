@@ -1,8 +1,9 @@
 """The stage that writes one document's images and pages, and its contact sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
+from ingest.derivatives import addresses
 from ingest.document.cover import cover_of, with_cover_kept
 from ingest.document.inputs import LOCK
 from ingest.document.outcome import PageOutcome, outcomes
@@ -12,15 +13,16 @@ from ingest.document.work import Work
 from ingest.files import digest, fingerprint
 from ingest.publish.folder import Folder
 from ingest.publish.stand_ins import stand_ins
+from ingest.publish.text_shelf import ShelvedTexts
 from ingest.publish.texts import page_texts
 from ingest.report import html
 from ingest.report.composing import document_report
 from ingest.report.model import Report
 from ingest.run import Run
+from ingest.state.history import pages_by_source
 from ingest.state.results import DocumentResult, Files, Inputs
 from site_build import catalogue
 from site_build.bundle import Bundle
-from site_build.page_text import Texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +31,7 @@ class Contents:
 
     listed: catalogue.Document
     """Without pages, it is left off the site."""
-    texts: Texts
-    texts_name: str
-    """Under which the store has them."""
+    shelved: ShelvedTexts
     report: Report
     images: list[tuple[Folder, str, str]]
     """The folder, path and comment of each."""
@@ -39,19 +39,24 @@ class Contents:
 
     def pages(self, plan: Plan) -> Iterator[Bundle]:
         if self.listed.pages:
-            yield from plan.site.document_bundles(self.listed, self.texts)
+            texts, lines_of = self.shelved.texts, self.shelved.lines_of
+            yield from plan.site.document_bundles(self.listed, texts, lines_of)
 
     def result(self, plan: Plan, inputs: Inputs, files: Files) -> DocumentResult:
         listing = catalogue.listing(self.listed) if self.listed.pages else b""
-        outline = plan.site.outline(self.listed, self.texts) if self.listed.pages else None
+        outline = plan.site.outline(self.listed, self.shelved.texts) if self.listed.pages else None
         keys = fingerprint(digest(listing), outline), fingerprint(self.report)
-        return DocumentResult(inputs, self.report, listing, outline, self.texts_name, files, *keys)
+        return DocumentResult(
+            inputs, self.report, listing, outline, self.shelved.name, files, *keys
+        )
 
 
 def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
     plan, site = document.plan, run.outputs.site
     ends = list(outcomes(run.store, document, work.errors, site.owned))
-    last = run.history.halves(plan.id) if work.errors else {}
+    made = [end for end in ends if isinstance(end, PageOutcome)]
+    before = run.history.document(plan.id) if len(made) < len(ends) else None
+    last = pages_by_source(before)
     pages, images, keys = [], [], {}
     for end in ends:
         if isinstance(end, PageOutcome):
@@ -64,14 +69,23 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
         for page, files in stand_ins(site, last.get(end.page.source, ()), end):
             pages.append((page, True))
             images += [(site, *file) for file in files]
-    made = [end for end in ends if isinstance(end, PageOutcome)]
     cover = cover_of(plan.cover, made)
     listed = replace(plan.description.with_pages(pages), cover=cover)
-    if len(made) < len(ends) and (before := run.history.document(plan.id)):
+    if before:
         listed = with_cover_kept(listed, before, plan.cover)
-    texts = dict(page_texts(run, plan, listed.pages))
-    run.store.put("texts", name := fingerprint(texts), texts)
-    return Contents(listed, texts, name, document_report(document, ends), images, keys)
+    shelved = ShelvedTexts.of(run.store, page_texts(run, plan, listed.pages))
+    listed = _with_files(listed, shelved.texts)
+    return Contents(listed, shelved, document_report(document, ends), images, keys)
+
+
+def _with_files(document: catalogue.Document, transcribed: Container[str]) -> catalogue.Document:
+    """Like its images, they are named by its id. They could not forward to a new slug."""
+    folder = addresses.document_slug(document.id)
+    pages = (
+        replace(p, text=addresses.text_path(folder, p.slug) if p.slug in transcribed else None)
+        for p in document.pages
+    )
+    return replace(document, pages=tuple(pages))
 
 
 def publish(

@@ -12,6 +12,7 @@ from ingest.document.plan import Plan
 from ingest.document.work import Work
 from ingest.files import digest, fingerprint, signature
 from ingest.publish.ownership import CATALOGUE
+from ingest.publish.text_shelf import shelved_texts
 from ingest.report import html
 from ingest.report.doubles import doubles
 from ingest.report.model import Note, Report, Summary
@@ -24,7 +25,7 @@ from site_build import catalogue
 from site_build.bundle import Bundle
 from site_build.changes import changes_between
 from site_build.history import Shown
-from site_build.page_text import PageText, Texts
+from site_build.page_text import Texts
 
 SITE = "/site"
 
@@ -33,7 +34,7 @@ Results = Mapping[str, DocumentResult]
 
 def shared_bundles(run: Run, plan: Plan, results: Results) -> Iterator[Bundle]:
     def load(name: str) -> tuple[catalogue.Document, Texts]:
-        texts = run.store.need("texts", results[name].texts, dict[str, PageText])
+        texts = shelved_texts(run.store, results[name].texts)
         return catalogue.read_listing(results[name].listing), texts
 
     listed = [result for result in results.values() if result.outline]
@@ -63,6 +64,7 @@ def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     paths = [files.paths for files in owners]
     outputs.renew("/lists of files", paths, lambda: outputs.prune(owners))
     work.images.clear_staging()
+    run.store.keep_only("lines", lambda _: False)
 
     done = work.pages_read, len(work.encoded), outputs.site.written, outputs.site.removed
     count, size = sum(len(each["site"]) for each in paths), sum(each.site_bytes for each in owners)

@@ -25,9 +25,7 @@ class History:
         return replace(document, pages=tuple(map(self._with_hash, document.pages)))
 
     def halves(self, name: str) -> dict[str, list[catalogue.Page]]:
-        """A document's pages by source."""
-        pages = last.pages if (last := self.document(name)) else ()
-        return {source: list(own) for source, own in groupby(pages, lambda page: page.source)}
+        return pages_by_source(self.document(name))
 
     def shown(self, names: Iterable[str]) -> Shown:
         return Shown.of(filter(None, map(self.document, names)))
@@ -39,3 +37,8 @@ class History:
                 if comment := comment_in((self.site / image.path).read_bytes()):
                     return replace(page, scan_hash=origin(comment)[0])
         return page
+
+
+def pages_by_source(document: catalogue.Document | None) -> dict[str, list[catalogue.Page]]:
+    pages = document.pages if document else ()
+    return {source: list(own) for source, own in groupby(pages, lambda page: page.source)}

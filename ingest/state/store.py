@@ -24,6 +24,7 @@ Shelf = (
         "handlist",
         "transcript",
         "texts",
+        "lines",
         "result",
         "details",
         "shared",

@@ -4,6 +4,7 @@ import re
 
 _TAG = re.compile(r"<(/?)(?!br>)(\w+)([^>]*)>")
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
+_SPAN = re.compile(r'<(?P<closes>/?)span(?:[^>]* data-line="(?P<line>\d+)")?[^>]*>')
 _INLINE = {
     "em": ("<i>", "</i>"),
     "strong": ("<b>", "</b>"),
@@ -58,6 +59,19 @@ def for_viewers(markup: str) -> str:
             line, lead = (line + bullet, lead) if rows else (line, bullet)
     line += markup[end:]
     return "".join(paragraphs) + (line.strip() and f"<p{direction}>{line}</p>")
+
+
+def lines_for_viewers(markup: str) -> dict[int, str]:
+    """What stands in each `<span data-line>`, by its number."""
+    found: dict[int, str] = {}
+    spans: list[re.Match[str]] = []
+    for tag in _SPAN.finditer(markup):
+        if not tag["closes"]:
+            spans.append(tag)
+        elif number := (opening := spans.pop())["line"]:
+            inner = for_viewers(markup[opening.end() : tag.start()])
+            found[int(number)] = found.get(int(number), "") + inner[len("<p>") : -len("</p>")]
+    return found
 
 
 def _numeral(number: int, kind: str) -> str:

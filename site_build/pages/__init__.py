@@ -1,14 +1,15 @@
 """What each HTML page shows. A page is given nothing else, so nothing else can make it stale."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from site_build import addresses
 from site_build.bundle import Bundle
 from site_build.catalogue import About, Document
 from site_build.outline import Outline
-from site_build.page_text import Texts
+from site_build.page_text import LinesOf, Texts
 from site_build.pages.describing import Context, site_of
-from site_build.pages.document import DocumentPages
+from site_build.pages.document import DocumentPages, with_outlines
 from site_build.pages.home import home
 from site_build.theme import Theme
 
@@ -22,10 +23,10 @@ def shared_bundles(about: About, outlines: Sequence[Outline], theme: Theme) -> I
 
 
 def document_bundles(
-    about: About, document: Document, texts: Texts, theme: Theme
+    about: About, document: Document, texts: Texts, lines_of: LinesOf, theme: Theme
 ) -> Iterator[Bundle]:
-    site = site_of(about)
+    site, complete = site_of(about), partial(with_outlines, lines_of)
     for path, template, context in DocumentPages(about, document, texts, theme.words).all():
-        yield theme.html(path, template, site | context)
+        yield theme.html_from(path, template, complete, site | context)
     for former, present in addresses.forwards(document).items():
         yield theme.html(former, "moved.html", site | {"title": document.title, "to": present})

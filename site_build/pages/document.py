@@ -1,12 +1,14 @@
 """What a document's own pages show: its description, its contact sheets and its reading pages."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Iterator
 
 from site_build import addresses, metadata
+from site_build.bundle import digest
 from site_build.catalogue import About, Document, Page, Part
 from site_build.naming import Name, page_names
-from site_build.page_text import PageText, Texts
+from site_build.page_text import LinesOf, Text, Texts
 from site_build.pages.describing import Context, citation, described, in_full, thumbnail
 from site_build.theme import Words
 
@@ -103,11 +105,12 @@ class DocumentPages:
                 within = parts.get(page.number, [])
                 fields = {field: getattr(page, field) for field in Page.__dataclass_fields__}
                 only_part = within[0] if len(within) == 1 else None
-                text = self._texts.get(page.slug, PageText(""))
+                text = self._texts.get(page.slug, Text(""))
                 context = {
                     "document": self._described,
                     "page": fields | {"name": str(name), "title": name.whole, "side": name.half},
                     "text": text.html,
+                    "lines_version": text.lines and digest(text)[:8],
                     "last_number": document.pages[-1].number,
                     "previous": neighbours[index],
                     "next": neighbours[index + 2],
@@ -116,3 +119,13 @@ class DocumentPages:
                     "citation": citation(about, document, only_part, str(name)),
                 }
                 yield leaf["path"], "page.html", context
+
+
+def with_outlines(lines_of: LinesOf, context: Context) -> Context:
+    """Adds each line's corners in pixels of the large image. `lines_version` stands for them."""
+    if not context.get("lines_version"):
+        return context
+    page = context["page"]
+    sides = (page["images"]["large"].width, page["images"]["large"].height) * 4
+    corners = (map(operator.mul, line.quad, sides) for line in lines_of(page["slug"]))
+    return context | {"outlines": [" ".join(str(round(at)) for at in own) for own in corners]}

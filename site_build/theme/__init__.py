@@ -18,7 +18,7 @@ _CODE = "*.py", "pages/*.py", "theme/*.py", "theme/*.html"
 _SCRIPTS = {
     "home.js": ("home",),
     "document.js": ("going",),
-    "reading.js": ("reading", "going", "citing", "marks"),
+    "reading.js": ("reading", "going", "citing", "marks", "lines"),
     "search.js": ("folding", "index", "matching", "similar", "excerpts", "search"),
 }
 """Each asset is joined from these files of `scripts/`. Modules would not load from `file://`."""
@@ -29,7 +29,7 @@ Words = Mapping[str, str]
 class Theme:
     def __init__(self, overrides: Path | None, language: str) -> None:
         self._folders = [BUILT_IN] if overrides is None else [overrides, BUILT_IN]
-        self.words = _words(overrides, language)
+        self.words = words_of(overrides, language)
         # The project's file is the later entry, and so the one that stays.
         self._assets = {name: _script(parts) for name, parts in _SCRIPTS.items()} | {
             name: content
@@ -103,7 +103,7 @@ def _read(folder: Path, pattern: str = "**/*", without: str = "") -> dict[str, b
     }
 
 
-def _words(overrides: Path | None, language: str) -> Words:
+def words_of(overrides: Path | None, language: str) -> Words:
     languages = tomllib.loads((BUILT_IN / "words.toml").read_text("utf-8"))
     words: Words = languages.get(primary_language(language), languages["en"])
     if overrides is None or not (path := overrides / "words.toml").is_file():

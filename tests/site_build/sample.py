@@ -1,13 +1,14 @@
 """Small catalogues, and the sites made from them."""
 
 import io
+from dataclasses import replace
 
 import PIL.Image
 
 from editorial.settings import METADATA
 from site_build.catalogue import About, Document, Image, Page, Tiles
 from site_build.metadata import FACETS
-from site_build.page_text import PageText
+from site_build.page_text import PageText, Text
 from site_build.site import Site
 from site_build.tiles import tile_plan
 
@@ -38,11 +39,17 @@ def catalogue(*documents, **fields):
 def bundles(site, texts, templates):
     """`texts` are by document id and page number or slug. Each is HTML, or a PageText."""
     about, documents = site
-    loaded = {each.id: (each, dict(_texts_of(each, texts))) for each in documents}
+    loaded, lines = {}, {}
+    for each in documents:
+        own = dict(_texts_of(each, texts))
+        lines[each.id] = {slug: text.lines for slug, text in own.items()}
+        paths = {slug: f"texts/{each.id}/{slug}.json" for slug in own}
+        pages = tuple(replace(page, text=paths.get(page.slug)) for page in each.pages)
+        loaded[each.id] = replace(each, pages=pages), {slug: Text.of(own[slug]) for slug in own}
     made = Site(about, templates)
     yield from made.shared_bundles([made.outline(*each) for each in loaded.values()], loaded.get)
-    for each in loaded.values():
-        yield from made.document_bundles(*each)
+    for name, each in loaded.items():
+        yield from made.document_bundles(*each, lines[name].get)
 
 
 def _texts_of(document, texts):

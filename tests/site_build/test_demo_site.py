@@ -114,6 +114,7 @@ def test_an_edited_transcript_rewrites_only_the_files_that_show_it(project, host
     transcript.save(path)
     assert rebuilt(project, host) == {
         "documents/brief/0006.html",
+        "texts/brief/0006.json",
         "iiif/brief/manifest.json",
         "index",
     }

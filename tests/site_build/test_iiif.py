@@ -6,6 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from site_build.catalogue import Part
+from site_build.page_text import Line, PageText
 from site_build.tiles import service_info, tile_plan
 from tests.site_build.sample import FULL, catalogue, document, page, render
 
@@ -148,3 +149,25 @@ def test_a_former_address_keeps_its_manifest_and_its_canvases():
 def test_a_transcript_reads_rightly_in_the_tags_that_viewers_keep(written, shown):
     canvas = manifest_of(document("brief"), {("brief", 1): written})["items"][0]
     assert canvas["annotations"][0]["items"][0]["body"]["value"] == shown
+
+
+def test_lines_are_annotations_on_the_canvas_at_each_of_its_addresses():
+    written = ["a &lt;b&gt;", '<s>Monday</s> <span class="small-caps">noon</span> bell', "cut off"]
+    markup = "<br>".join(f'<span data-line="{n}">{text}</span>' for n, text in enumerate(written))
+    quads = [
+        (0.1, 0.1, 0.5, 0.12, 0.5, 0.2, 0.1, 0.18),
+        (-0.1, 0.9, 0.5, 0.9, 0.5, 1.1, -0.1, 1.1),
+        (1.1, 0.1, 1.2, 0.1, 1.2, 0.2, 1.1, 0.2),
+    ]
+    text = PageText(f"<p>{markup}</p>", tuple(Line("", quad) for quad in quads))
+    brief = document("new", [page(1, tiled=True)], former_slugs=("old",))
+    files = render(catalogue(brief, base_url=BASE), {("new", 1): text})
+    for slug in ("new", "old"):
+        (canvas,) = json.loads(files[f"iiif/{slug}/manifest.json"])["items"]
+        url = canvas["annotations"][1]["id"]
+        lines = json.loads(files[url.removeprefix(BASE).partition("?")[0]])
+        assert lines["id"] == url
+        assert [(n["body"]["value"], n["body"]["format"], n["target"]) for n in lines["items"]] == [
+            ("<span>a &lt;b&gt;</span>", "text/html", canvas["id"] + "#xywh=210,280,840,281"),
+            ("⟦Monday⟧ noon bell", "text/plain", canvas["id"] + "#xywh=0,2523,1050,280"),
+        ]

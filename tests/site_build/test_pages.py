@@ -32,6 +32,7 @@ def redone(site=SITE, texts=TEXTS, templates=None):
 def test_an_edited_transcript_redoes_its_page_its_manifest_and_the_index():
     assert redone(texts=TEXTS | {("brief", 2): "<p>cask</p>"}) == {
         "documents/brief/0002.html",
+        "texts/brief/0002.json",
         "iiif/brief/manifest.json",
         "index",
     }

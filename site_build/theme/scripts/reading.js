@@ -26,6 +26,7 @@ function draw() {
   view.y = clamp(view.y, -slackY, slackY);
   const matrix = new DOMMatrix().translate(view.x, view.y).rotate(view.turn).scale(scale);
   sheet.style.transform = matrix;
+  sheet.style.setProperty("--scale", scale);
   stage.classList.toggle("zoomed", view.zoom > 1);
   if (view.zoom === 1) return;
   scan.sizes = `${scan.getAttribute("width")}px`; // The browser then fetches the large image.
