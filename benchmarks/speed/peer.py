@@ -1,6 +1,7 @@
-"""What a careful user would script: `python peer.py METHOD RAW OUT PROCESSES`.
+"""What a good engineer would script: `python peer.py METHOD RAW OUT PROCESSES`.
 
-It converts no colour profile, hashes nothing and writes no site, all of which a build does.
+A scan is decoded once, each size comes from the one before, and PP-LCNet reads the thumbnail.
+It converts no colour profile, applies no turn, hashes nothing and writes no site. A build does.
 """
 
 import functools
@@ -34,37 +35,6 @@ def turn_of(thumbnail) -> int:
     return int(lcnet().run(None, {lcnet().get_inputs()[0].name: batch})[0].argmax())
 
 
-def write(thumbnail, stem: Path) -> None:
-    """The turn is found but not applied, which spares the script its wrong answers' cost."""
-    for name, side in SIZES.items():
-        image = thumbnail(side)
-        if name == "thumb":
-            image = image.copy_memory()
-            turn_of(image)
-        image.jpegsave(f"{stem}.{name}.jpg", Q=QUALITY, keep="none")
-
-
-def from_memory(pixels, stem: Path) -> None:
-    import pyvips
-
-    image = pyvips.Image.new_from_array(pixels)
-    image = image.copy(interpretation="srgb" if image.bands == 3 else "b-w")
-    write(lambda side: image.thumbnail_image(side, height=side, size="down"), stem)
-
-
-def libvips(scan: Path, stem: Path) -> None:
-    import pyvips
-
-    write(lambda side: pyvips.Image.thumbnail(scan, side, height=side, size="down"), stem)
-
-
-def pillow(scan: Path, stem: Path) -> None:
-    from PIL import Image
-
-    with Image.open(scan) as image:
-        from_memory(image, stem)
-
-
 @functools.cache
 def pdf(path: Path):
     import pypdfium2
@@ -72,44 +42,70 @@ def pdf(path: Path):
     return pypdfium2.PdfDocument(path)
 
 
-def pdfium(scan: tuple[Path, int], stem: Path) -> None:
-    page = pdf(scan[0])[scan[1]]
-    bitmap = page.render(scale=SIZES["large"] / max(page.get_size()), rev_byteorder=True)
-    from_memory(bitmap.to_numpy(), stem)
+def decoded(scan: Path, index: int):
+    """The pixels of a format for which the libvips wheel has no loader."""
+    import numpy as np
+
+    if scan.suffix == ".pdf":
+        page = pdf(scan)[index]
+        return page.render(SIZES["large"] / max(page.get_size()), rev_byteorder=True).to_numpy()
+    if scan.suffix == ".heic":
+        import pi_heif
+
+        pi_heif.options.DECODE_THREADS = 1
+        return np.array(pi_heif.open_heif(scan))
+    from PIL import Image
+
+    with Image.open(scan) as image:
+        return np.asarray(image)
 
 
-def cascade(scan: Path, stem: Path) -> None:
-    """Each size from the one before, with no orientation."""
+def script(scan: Path, index: int, stem: Path) -> None:
     import pyvips
 
-    image = pyvips.Image.thumbnail(scan, SIZES["large"], height=SIZES["large"], size="down")
+    if scan.suffix in (".jpg", ".tif"):
+        image = pyvips.Image.thumbnail(scan, SIZES["large"], height=SIZES["large"], size="down")
+    else:
+        image = pyvips.Image.new_from_array(decoded(scan, index), interpretation="auto")
     for name, side in SIZES.items():
-        image = image.thumbnail_image(side, height=side, size="down").copy_memory()
+        if max(image.width, image.height) > side:
+            image = image.thumbnail_image(side, height=side, size="down")
+        image = image.copy_memory()
         image.jpegsave(f"{stem}.{name}.jpg", Q=QUALITY, keep="none")
+    turn_of(image)
 
 
-def floor(scan: Path, stem: Path) -> None:
-    """Draft decode and encode alone: each size is a crop, so nothing is resampled."""
+def dzsave(scan: Path, index: int, stem: Path) -> None:
+    """The script, and IIIF tiles like ours."""
+    import pyvips
+
+    script(scan, index, stem)
+    full = pyvips.Image.new_from_file(scan, access="sequential")
+    full.dzsave(stem, layout="iiif3", tile_size=512, Q=QUALITY, keep="none")
+
+
+def codecs(scan: Path, index: int, stem: Path) -> None:
+    """A JPEG's draft decode and the encodes alone: each size is a crop, so nothing is resampled."""
     import simplejpeg
 
     data = scan.read_bytes()
     height, width, space, _ = simplejpeg.decode_jpeg_header(data)
-    divisor = 1 << max(0, (max(width, height) // SIZES["large"]).bit_length() - 1)
+    longest = max(width, height)
+    divisor = 1 << max(0, (longest // SIZES["large"]).bit_length() - 1)
     spaces = ("GRAY", "Gray") if space == "Gray" else ("RGB", "420")
     least = {"min_width": -(-width // divisor), "min_height": -(-height // divisor)}
     pixels = simplejpeg.decode_jpeg(data, spaces[0], fastupsample=True, **least)
     for name, side in SIZES.items():
-        crop = pixels[: height * side // max(width, height), : width * side // max(width, height)]
+        crop = pixels[: height * side // longest, : width * side // longest]
         Path(f"{stem}.{name}.jpg").write_bytes(simplejpeg.encode_jpeg(crop, QUALITY, *spaces))
 
 
 if __name__ == "__main__":
     method, raw, out, processes = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4]
-    scans = sorted(p for p in raw.rglob("*.*") if p.suffix != ".docx")
-    stems = [out / scan.stem for scan in scans]
-    if method == "pdfium":
-        scans = [(scans[0], index) for index in range(len(pdf.__wrapped__(scans[0])))]
-        stems = [out / str(index + 1) for _, index in scans]
+    scans = sorted(path for path in raw.rglob("*.*") if path.suffix != ".docx")
+    pages = [(scan, 0, out / scan.stem) for scan in scans]
+    if scans[0].suffix == ".pdf":
+        pages = [(scans[0], n, out / str(n + 1)) for n in range(len(pdf.__wrapped__(scans[0])))]
     out.mkdir()
     with ProcessPoolExecutor(int(processes)) as pool:
-        list(pool.map(globals()[method], scans, stems))
+        list(pool.map(globals()[method], *zip(*pages, strict=True)))
