@@ -19,6 +19,7 @@ _BICUBIC_BELOW = 1.5
 
 # With this much blur before it, a bicubic reduction comes closest to Lanczos at the same file size.
 _BLUR_PER_RATIO = 0.325
+_BLUR_AT_A_HALF = 0.42
 
 
 def size_of(pixels: Pixels) -> Size:
@@ -58,13 +59,28 @@ def refined(pixels: Pixels, size: Size) -> Pixels:
     ratio = max(pixels.shape) / max(size)
     if ratio < 1.9:
         return resized(pixels, size)
+    pixels, extent = _halved(pixels, size, size_of(pixels))
     if ratio < 2.1:
         # Just off a half, interpolation drifts in and out of step with the pixels.
-        return _interpolated(pixels, size, size_of(pixels), cv2.INTER_AREA)
-    pixels, extent = _halved(pixels, size, size_of(pixels))
+        is_in_step = extent == (2 * size[0], 2 * size[1])
+        return _interpolated(
+            pixels if is_in_step else _blurred(pixels, _BLUR_AT_A_HALF),
+            size,
+            extent,
+            cv2.INTER_LINEAR,
+        )
     blur = _BLUR_PER_RATIO * max(extent) / max(size)
-    softened = cast(Pixels, cv2.GaussianBlur(pixels, (3, 3), blur))
-    return _interpolated(softened, size, extent, cv2.INTER_CUBIC)
+    return _interpolated(_blurred(pixels, blur), size, extent, cv2.INTER_CUBIC)
+
+
+def roughly(pixels: Pixels, size: Size) -> Pixels:
+    """As `resized`, for what has no fine detail, such as a picture's colour."""
+    pixels, extent = _halved(pixels, size, size_of(pixels))
+    return _interpolated(pixels, size, extent, cv2.INTER_LINEAR)
+
+
+def _blurred(pixels: Pixels, sigma: float) -> Pixels:
+    return cast(Pixels, cv2.GaussianBlur(pixels, (3, 3), sigma))
 
 
 def _halved(pixels: Pixels, size: Size, extent: Extent) -> tuple[Pixels, Extent]:

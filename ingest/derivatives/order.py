@@ -1,6 +1,7 @@
 """What a build asks of a worker for one page, and what comes back. Standard library only."""
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, fields, replace
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -9,6 +10,8 @@ from ingest.derivatives.rendition import Derivatives
 from ingest.derivatives.treatment import Recipe, Treatment
 from orientation.flips import Signs
 from orientation.reading import Patch, Reading, Turn
+
+_FIELDS = attrgetter(*(field.name for field in fields(Patch)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +38,7 @@ class PageReading:
 
     @classmethod
     def of(cls, reading: Reading, tag: str, signs: Signs) -> "PageReading":
-        rows = msgspec.msgpack.encode([astuple(patch) for patch in reading.patches])
+        rows = msgspec.msgpack.encode(list(map(_FIELDS, reading.patches)))
         return cls(replace(reading, patches=()), tag, signs, rows)
 
     def in_full(self) -> Reading:

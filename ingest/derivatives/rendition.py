@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ingest.affine import Box
+from ingest.derivatives.treatment import REVISION
 from ingest.files import digest
 from site_build.catalogue import Half, Transform
 from site_build.tiles import tile_plan
@@ -32,16 +33,25 @@ class Rendition:
 
     @property
     def version(self) -> str:
+        return digest(self._encoded.encode())[:8]
+
+    @property
+    def tiles_version(self) -> str:
+        """It names their folder, so it changes with the picture and not with the encoder."""
         return digest(self.comment.encode())[:8]
+
+    @property
+    def _encoded(self) -> str:
+        return f"{self.comment} encoding={REVISION}"
 
     def image_comments(self) -> dict[str, str]:
         names = [PREVIEW] if self.dropped else self.sizes
-        return {name: f"{self.comment} size={name}" for name in names}
+        return {name: f"{self._encoded} size={name}" for name in names}
 
     def tile_comments(self) -> dict[str, str]:
         """By path in the tile service's folder."""
         tiles = tile_plan(*self.tiled_size) if self.tiled_size else ()
-        return {tile.path: f"{self.comment} tile={tile.path}" for tile in tiles}
+        return {tile.path: f"{self._encoded} tile={tile.path}" for tile in tiles}
 
 
 @dataclass(frozen=True, slots=True)

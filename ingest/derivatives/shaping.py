@@ -14,6 +14,9 @@ from orientation.turning import mirrored, turned
 
 WHOLE: Box = 0, 0, 1, 1
 
+_SHARPENING, _SHARP_WHEN_REDUCED = 0.4, 1.4
+"""The unsharp mask that comes closest to bicubic on real frames, and the ratio that needs none."""
+
 
 def upright(picture: Picture, treatment: Treatment) -> tuple[Pixels, Affine]:
     """What the halves of a page share, and the map from its unit square to the scan."""
@@ -108,13 +111,18 @@ def _straightened(
     to_part = to_page.then(from_part.inverse()).then(Affine.scaling(*size_of(part)))
     # OpenCV measures from pixel centres.
     matrix = Affine.shift(0.5, 0.5).then(to_part).then(Affine.shift(-0.5, -0.5))
+    # Bicubic takes four times as long. At a web image's size, sharpening makes up the difference.
+    method = cv2.INTER_LINEAR if long_side else cv2.INTER_CUBIC
     level = cv2.warpAffine(
         part,
         np.reshape(matrix, (2, 3)),
         size,
-        flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP,
+        flags=method | cv2.WARP_INVERSE_MAP,
         borderValue=_edge_colour(page),
     )
+    if long_side and math.hypot(matrix.a, matrix.d) < _SHARP_WHEN_REDUCED:
+        soft = cv2.GaussianBlur(level, (3, 3), 0)
+        cv2.addWeighted(level, 1 + _SHARPENING, soft, -_SHARPENING, 0, dst=level)
     return cast(Pixels, level), to_page
 
 

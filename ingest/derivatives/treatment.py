@@ -13,8 +13,11 @@ from site_build.catalogue import Half
 if TYPE_CHECKING:
     import editorial
 
-REVISION = 1
-"""Raise it when the same pixels and settings would be encoded differently."""
+REVISION = 2
+"""Raise it when the same pixels and settings would be encoded differently.
+
+It is no part of the address of a page's tiles, which may have been cited.
+"""
 
 GEOMETRY_REVISION = 2
 """Raise it when tilts, gutters, crops or blank pages would be found differently."""
@@ -56,6 +59,10 @@ class Treatment:
             crop="find" if document.crop and page.crop is None else page.crop or None,
         )
 
+    @property
+    def is_only_a_turn(self) -> bool:
+        return self == Treatment(turn=self.turn)
+
     def __str__(self) -> str:
         """The turn, and whatever else is not at its default."""
         others = (
@@ -90,7 +97,7 @@ class Recipe:
 
     def comment(self, scan: str, index: int, decoding: int, treatment: Treatment) -> str:
         """`scan` is the file's hash, and `decoding` the revision of the page's `Picture`."""
-        recipe = f"v{decoding}.{REVISION}/{self.decode_side}/{spelt(self.sizes)}/q{self.quality}"
+        recipe = f"v{decoding}.1/{self.decode_side}/{spelt(self.sizes)}/q{self.quality}"
         turn, *others = str(treatment).split()
         words = f"archive-ingest scan={scan} page={index + 1} {turn} recipe={recipe}"
         if treatment.skew:

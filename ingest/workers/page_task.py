@@ -80,13 +80,19 @@ class DecodedPage:
         self.picture = decode(page, side_with_room(page, view.side) if view.crop else view.side)
 
     @cached_property
-    def shown(self) -> Pixels:
-        """Grey, and as a viewer shows it."""
-        from ingest.derivatives.room import thinned
-        from orientation.resampling import grey_of, shrunk
+    def luma(self) -> Pixels:
+        """The picture in grey."""
+        from orientation.resampling import grey_of
 
-        grey = grey_of(self.picture.pixels)
-        return thinned(grey, READING_SIDE) if self.view.crop else shrunk(grey, READING_SIDE)
+        return grey_of(self.picture.pixels)
+
+    @cached_property
+    def shown(self) -> Pixels:
+        """Grey, as a viewer shows it, and no larger than it is read."""
+        from ingest.derivatives.room import thinned
+        from orientation.resampling import shrunk
+
+        return (thinned if self.view.crop else shrunk)(self.luma, READING_SIDE)
 
     @cached_property
     def grey(self) -> Pixels:
