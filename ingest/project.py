@@ -13,6 +13,8 @@ class Project:
     root: Path
     raw: Path
     out: Path
+    export: Path | None = None
+    """Where `ingest export` is writing."""
 
     @classmethod
     def at(cls, root: Path, raw: Path | None = None, out: Path | None = None) -> "Project":
@@ -29,7 +31,19 @@ class Project:
                     "Name a folder of its own with --out."
                 )
 
+        own = self.out, self.report, self.state, self.model, self.templates
+        for folder in (*own, self.root / "raw", self.root / "site"):
+            self._check_export(folder.resolve())
+
+    def _check_export(self, folder: Path) -> None:
+        if self.export and _overlap(self.export, folder):
+            raise IngestError(
+                f"{self.export}: the export would overlap {folder}, which a build reads or "
+                "writes. Nothing was changed. Name a folder of its own with --to."
+            )
+
     def check_apart(self, scans: Path) -> None:
+        self._check_export(scans)
         for written in (self.out, self.report.resolve(), self.state.resolve()):
             if _overlap(scans, written):
                 raise IngestError(

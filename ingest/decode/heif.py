@@ -18,8 +18,8 @@ def heif_size(data: bytes) -> Size:
     return width, height
 
 
-def decode_heif(data: bytes, long_side: int | None) -> Picture:
-    image = pi_heif.open_heif(data)
+def heif_samples(image: pi_heif.HeifFile) -> tuple[Samples, bytes | None]:
+    """With their colour profile."""
     samples = Samples.by_channels(np.array(image))
     if image.premultiplied_alpha:
         samples = replace(samples, alpha="premultiplied")
@@ -29,6 +29,12 @@ def decode_heif(data: bytes, long_side: int | None) -> Picture:
         primaries=colour_codes.PRIMARIES.get(codes.get("color_primaries")),
         curve=colour_codes.GAMMAS.get(codes.get("transfer_characteristics")),
     )
+    return samples, profile
+
+
+def decode_heif(data: bytes, long_side: int | None) -> Picture:
+    image = pi_heif.open_heif(data)
+    samples, profile = heif_samples(image)
 
     def pixels(size: Size) -> Decoded:
         return reduced(samples, size, profile)

@@ -17,22 +17,43 @@ from orientation.resampling import Size, spare_halvings
 _CODESTREAM = b"\xff\x4f\xff\x51"
 _FIRST_DEPTH = 42
 """How far into the codestream the first component's depth stands."""
+_PLAIN_MODES = ("L", "LA", "RGB", "RGBA", "I;16")
 _PROFILE_METHODS = (2, 3)
 _TILE_PART, _PART = b"\xff\x90", struct.Struct(">4xHIxB")
 """Its marker, and its header: the tile, the part's length, and how many parts the tile has."""
 
 
 def decode_jpeg2000(stored: bytes, size: Size) -> Decoded:
-    start = stored.find(b"jp2c" + _CODESTREAM) + 4 if stored.startswith(b"\0") else 0
-    if start + _FIRST_DEPTH >= len(stored):
-        raise ScanError(CUT_SHORT)
+    start = _codestream(stored)
     data = _with_parts_counted(stored, start)
     pixels, revised = _decoded(data, start, size)
     return Decoded(pixels, revised or data is not stored)
 
 
+def jpeg2000_samples(stored: bytes) -> tuple[Samples, bytes | None] | None:
+    """In full, with their colour profile. None for a palette or inks."""
+    start = _codestream(stored)
+    data, profile = _with_parts_counted(stored, start), _profile(stored[:start])
+    if Image.open(io.BytesIO(data)).mode not in _PLAIN_MODES:
+        return None
+    # The decoder cannot apply a profile that it is not shown.
+    values = imagecodecs.jpeg2k_decode(data[start:] if profile else data, numthreads=1)
+    return Samples.by_channels(values, 2 ** _bits(data, start) - 1), profile
+
+
+def _codestream(data: bytes) -> int:
+    start = data.find(b"jp2c" + _CODESTREAM) + 4 if data.startswith(b"\0") else 0
+    if start + _FIRST_DEPTH >= len(data):
+        raise ScanError(CUT_SHORT)
+    return start
+
+
+def _bits(data: bytes, start: int) -> int:
+    return (data[start + _FIRST_DEPTH] & 0x7F) + 1
+
+
 def _decoded(data: bytes, start: int, size: Size) -> Decoded:
-    bits = (data[start + _FIRST_DEPTH] & 0x7F) + 1
+    bits = _bits(data, start)
     image: Image.Image = Image.open(io.BytesIO(data))
     if bits > 8 and image.mode != "I;16":
         # Pillow turns the lightest deep colours black. This decoder applies the profile itself.
@@ -40,7 +61,7 @@ def _decoded(data: bytes, start: int, size: Size) -> Decoded:
         return reduced(samples, size, None)
     (width, height), profile = image.size, _profile(data[:start])
     image, divisor = _loaded(image, data, spare_halvings(image.size, size))
-    if image.mode not in ("L", "LA", "RGB", "RGBA", "I;16"):
+    if image.mode not in _PLAIN_MODES:
         image = colour.in_rgb(image, profile)
     # Pillow has moved fewer than 16 bits to the top.
     samples = Samples.by_channels(np.asarray(image), 65534 if 8 < bits < 16 else None)

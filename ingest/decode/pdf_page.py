@@ -79,7 +79,8 @@ def _decode(page: pdfium.PdfPage, scan: ScanPage, long_side: int | None) -> Pict
     is_deep = any(item.level >= _LEVELS_IN_REVISION_1 for item in items)
     revised = in_doubt or redactions or resized or mends or is_deep
     tag = f"/Rotate {rotation}" if rotation else ""
-    return Picture(pixels, full, to_scan, tag, first_look, revision=2 if revised else 1)
+    dpi = 72 * max(full) / max(points)
+    return Picture(pixels, full, to_scan, tag, first_look, 2 if revised else 1, dpi)
 
 
 def _in_a_layer(image: pdfium.PdfImage) -> bool:

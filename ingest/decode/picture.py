@@ -38,6 +38,8 @@ class Picture:
     """A long side at which to judge the page first."""
     revision: int = 1
     """The revision of decoding that last changed how this kind of page comes out."""
+    pdf_dpi: float | None = None
+    """Of `full_size`, for a page of a PDF."""
 
 
 class Decoded(NamedTuple):

@@ -31,13 +31,15 @@ def decode_raster(data: bytes, kind: str, long_side: int | None) -> Picture:
 
                 return decode_jpeg2000(data, size)
             profile = image.info.get("icc_profile")
-            if samples := _deep_samples(image, data):
+            if samples := deep_samples(image, data):
                 return reduced(samples, size, profile)
-            return Decoded(colour.to_srgb(_by_pillow(image, size, profile), profile))
+            return Decoded(colour.to_srgb(by_pillow(image, size, profile), profile))
 
         if kind == "PNG" and b"eXIf" in data:
             image.load()  # ImageMagick writes that chunk after the pixels.
-        return picture_of(image.size, _resolution(image), _orientation(image), long_side, pixels)
+        return picture_of(
+            image.size, resolution_of(image), orientation_of(image), long_side, pixels
+        )
 
 
 def decode_jpeg_file(stored: bytes, long_side: int | None) -> Picture:
@@ -48,18 +50,18 @@ def decode_jpeg_file(stored: bytes, long_side: int | None) -> Picture:
         profile = header.info.get("icc_profile")
         return Decoded(jpeg_pixels(data, size, profile), revised=data is not stored)
 
-    return picture_of(header.size, _resolution(header), _orientation(header), long_side, pixels)
+    return picture_of(header.size, resolution_of(header), orientation_of(header), long_side, pixels)
 
 
 def jpeg_pixels(data: bytes, size: Size, profile: bytes | None) -> Pixels:
     """In sRGB, whichever decoder it takes."""
     pixels = decode_jpeg(data, size)
     if pixels is None:
-        pixels = _by_pillow(opened(io.BytesIO(jpeg_segments.tidied(data)), "JPEG"), size, profile)
+        pixels = by_pillow(opened(io.BytesIO(jpeg_segments.tidied(data)), "JPEG"), size, profile)
     return colour.to_srgb(pixels, profile)
 
 
-def _deep_samples(image: Image.Image, data: bytes) -> Samples | None:
+def deep_samples(image: Image.Image, data: bytes) -> Samples | None:
     """Pillow keeps only the high bytes of deep colour, and scales PNM a sample at a time."""
     if image.format == "PNG" and data[_PNG_DEPTH] == 16:
         import imagecodecs
@@ -81,12 +83,12 @@ def _deep_samples(image: Image.Image, data: bytes) -> Samples | None:
     return Samples.by_channels(values.astype(kind.newbyteorder("=")), white)
 
 
-def _resolution(image: Image.Image) -> tuple[float, float] | None:
+def resolution_of(image: Image.Image) -> tuple[float, float] | None:
     stated = (image.info.get(key) for key in ("dpi", "jfif_density", "aspect"))
     return next(filter(None, stated), None)
 
 
-def _orientation(image: Image.Image) -> int:
+def orientation_of(image: Image.Image) -> int:
     """Not `getexif`, which also believes XMP. Browsers do not, and it is often stale."""
     exif = Image.Exif()
     try:
@@ -96,7 +98,7 @@ def _orientation(image: Image.Image) -> int:
         return 1  # Viewers show a scan with damaged EXIF as it is stored.
 
 
-def _by_pillow(image: Image.Image, size: Size, profile: bytes | None) -> Pixels:
+def by_pillow(image: Image.Image, size: Size, profile: bytes | None) -> Pixels:
     (width, height), divisor = image.size, 1
     if draft := image.draft(None, size):
         divisor = round(width / draft[1][2])

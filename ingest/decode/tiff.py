@@ -92,7 +92,7 @@ def decode_tiff(scan: ScanPage, long_side: int | None) -> Picture:
 
         def pixels(size: Size) -> Decoded:
             try:
-                samples = _samples(page, data, number, orientation)
+                samples = tiff_samples(page, data, number, orientation)
             except imagecodecs.TiffError:
                 if page.compression != COMPRESSION.OJPEG or not (jpeg := whole_jpeg(page, data)):
                     raise
@@ -122,7 +122,7 @@ def _photometric(page: TiffPage) -> int:
     return PHOTOMETRIC.MINISWHITE if page.bitspersample == 1 else PHOTOMETRIC.MINISBLACK
 
 
-def _samples(page: TiffPage, data: mmap.mmap, number: int, orientation: int) -> Samples:
+def tiff_samples(page: TiffPage, data: mmap.mmap, number: int, orientation: int) -> Samples:
     photometric = _photometric(page)
     model = _MODELS.get(photometric)
     if photometric == PHOTOMETRIC.YCBCR and page.compression == COMPRESSION.JPEG:

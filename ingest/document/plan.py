@@ -62,6 +62,7 @@ class Plan:
 
 
 def make_plan(run: Run, archive: Archive) -> Plan:
+    """An export skips no document, whatever the site has already."""
     project, settings = run.project, run.settings
     beside_scans = [project.raw / source for source in archive.files.others if "/" not in source]
     withheld = [name for name, last in run.last_results.items() if last.report.withheld]
@@ -77,11 +78,11 @@ def make_plan(run: Run, archive: Archive) -> Plan:
     for name in archive:
         inputs = own_inputs(run, archive, name, instructions[name], transcripts[name]) | shared
         last = run.last_results.get(name)
-        if last and last.is_from(inputs) and run.outputs.has(last.files):
+        if last and not project.export and last.is_from(inputs) and run.outputs.has(last.files):
             unchanged[name] = last
         else:
             changed[name] = inputs
-    if changed:
+    if changed and not project.export:
         site.check()
         for path in (CATALOGUE, "index.html") if settings.site.html else (CATALOGUE,):
             run.outputs.site.check_free(path)

@@ -13,12 +13,24 @@ import xxhash
 
 Value = TypeVar("Value")
 
-PageShelf = Literal["reading", "likeness", "derivatives", "pin suits", "look", "view", "retakes"]
+PageShelf = Literal[
+    "reading",
+    "likeness",
+    "derivatives",
+    "parts",
+    "exported",
+    "pin suits",
+    "look",
+    "view",
+    "retakes",
+]
 """Their names begin with a scan's content hash, so a renamed scan finds its own."""
 Shelf = (
     PageShelf
     | Literal[
         "checksum",
+        "export folder",
+        "export images",
         "findings",
         "headers",
         "handlist",
