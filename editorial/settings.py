@@ -30,7 +30,7 @@ PAGE_LISTS = ("exclude", "keep", "order", "cover", *FLIPS)
 
 _SITE: Readers = {
     **dict.fromkeys(("title", "description", "language"), values.text),
-    **dict.fromkeys(("html", "tiles"), values.flag),
+    **dict.fromkeys(("html", "tiles", "pdf"), values.flag),
     "base_url": values.base_url,
     "metadata": lambda value: value is not False and (values.name(value) or None),
     "fields": values.texts,
@@ -64,6 +64,7 @@ class Site:
     """Empty, or an http(s) address that ends in "/"."""
     html: bool = True
     tiles: bool = False
+    pdf: bool = False
     metadata: str | Literal[False] | None = None
     """The handlist's path. None looks for the usual names, and False for nothing."""
     fields: tuple[str, ...] = ()

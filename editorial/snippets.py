@@ -17,10 +17,11 @@ _STARTER = """\
 # description = "Briefs and ledgers, 1780 to 1820"
 # language = "en"
 # base_url = "https://example.org/harbour/"  # needed for IIIF only
-# html = true                 # false: images and catalogue.json only
+# html = true                 # false: no pages of ours, for another generator
 # metadata = "handlist.csv"   # by default, metadata.csv or metadata.xlsx beside this file
 # fields = ["Watermark"]      # further columns of that spreadsheet to publish
 # tiles = false               # true: deep-zoom tiles as well
+# pdf = false                 # true: a PDF of each document for readers
 
 [build]
 # sizes = { large = 2400, medium = 1200, thumb = 300 }  # long side in pixels; never enlarged

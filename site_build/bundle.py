@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import BinaryIO
 
 import msgspec
 import xxhash
+
+Stream = Callable[[BinaryIO], None]
+"""Writes a file that is too large to be held in memory."""
 
 _ENCODER = msgspec.msgpack.Encoder()
 
@@ -21,7 +25,7 @@ class Bundle:
     """Unique, and the same from build to build."""
     key: str
     """A digest of everything that shapes the files. While it stays, `render` is not called."""
-    render: Callable[[], Mapping[str, bytes]]
+    render: Callable[[], Mapping[str, bytes | Stream]]
     """The files by their path in the output folder. The same key always gives the same bytes."""
 
 

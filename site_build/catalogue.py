@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Literal
+from typing import BinaryIO, Literal
 
 import msgspec
 
@@ -89,6 +89,8 @@ class Document:
     """What to call the folder that it lies in. Empty at the top."""
     former_slugs: tuple[str, ...] = ()
     """Its addresses may have been cited with one of these."""
+    pdf: str | None = None
+    """The path of its PDF, if the site has them."""
 
     @property
     def count(self) -> int:
@@ -132,10 +134,14 @@ def read_listing(data: bytes) -> Document:
     return document
 
 
-def whole(about: About, listings: Sequence[bytes]) -> bytes:
-    documents = list(map(msgspec.Raw, listings))
-    top = {"format": FORMAT, "title": about.title, "documents": documents}
-    return msgspec.json.encode(top | asdict(about))
+def write_whole(about: About, listings: Sequence[bytes], file: BinaryIO) -> None:
+    """A document at a time, since 40,000 pages make 23 MB."""
+    gap = b"\0"  # JSON escapes it everywhere else.
+    top = {"format": FORMAT, "title": about.title, "documents": [msgspec.Raw(gap)]}
+    opening, closing = msgspec.json.encode(top | asdict(about)).split(gap)
+    file.write(opening)
+    file.writelines(b"," * bool(place) + each for place, each in enumerate(listings))
+    file.write(closing)
 
 
 def listings_of(data: bytes) -> dict[str, bytes]:

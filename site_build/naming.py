@@ -20,6 +20,11 @@ class Name:
     short: str
     """Its label or its number alone. Among labels, a number stands in brackets."""
 
+    @property
+    def tab(self) -> str:
+        """What a IIIF or PDF viewer shows in place of its number."""
+        return f"{self.short}, {self.half}" if self.half else self.short
+
     def __str__(self) -> str:
         return f"{self.whole}, {self.half}" if self.half else self.whole
 

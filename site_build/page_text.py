@@ -1,9 +1,10 @@
 """A published page's text, and where its lines and words lie on the page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from site_build.bundle import digest
+from site_build.catalogue import Page
 
 Quad = tuple[float, float, float, float, float, float, float, float]
 """The x and y of four corners, in fractions of the published page's width and height.
@@ -51,3 +52,12 @@ Texts = Mapping[str, Text]
 """Those of a document's transcribed pages, by slug. Halves with equal texts share a transcript."""
 LinesOf = Callable[[str], tuple[Line, ...]]
 """Fetches a page's lines by its slug, for a file that has to be made."""
+
+
+def without_repeats(pages: Sequence[Page], texts: Texts) -> dict[str, Text]:
+    """A transcript that the halves of a spread share stays with the first, to be found once."""
+    firsts: dict[tuple[int, Text], str] = {}
+    for page in pages:
+        if page.slug in texts:
+            firsts.setdefault((page.number, texts[page.slug]), page.slug)
+    return {slug: text for (_, text), slug in firsts.items()}

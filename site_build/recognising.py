@@ -1,5 +1,6 @@
 """Tells the files that we wrote from anyone else's, by what is in them."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,6 +23,9 @@ _UNMARKED = re.compile(
     r"|tiles/.*\.\w{8}/info\.json"
 )
 _IIIF = re.compile(r"iiif/(collection|.*/manifest)\.json")
+_PDF = re.compile(r"pdf/.*\.pdf")
+_PDF_INDEX = 1 << 22
+"""Bytes. Only the index follows a PDF's mark, and this holds that of 100,000 pages."""
 _LINES = re.compile(r"iiif/.*\.lines\.json")
 
 
@@ -41,6 +45,10 @@ def ours_among(folder: Path, paths: Sequence[str]) -> set[str]:
             assets.update((name.decode(), v.decode()) for name, v in _ASSET.findall(head))
 
     def is_ours(path: str) -> bool:
+        if _PDF.fullmatch(path):
+            with (folder / path).open("rb") as file:
+                file.seek(max(0, file.seek(0, os.SEEK_END) - _PDF_INDEX))
+                return b"/Producer (archive-ingest)" in file.read()
         if _IIIF.fullmatch(path):
             return b'/iiif/collection.json","type":"Collection"' in (folder / path).read_bytes()
         if _LINES.fullmatch(path):

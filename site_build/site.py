@@ -10,8 +10,10 @@ from pathlib import Path
 from site_build import iiif, pages, search, sitemap
 from site_build.bundle import Bundle, digest
 from site_build.catalogue import About, Document
+from site_build.download import pdf_bundles
 from site_build.outline import Outline
 from site_build.page_text import LinesOf, Texts
+from site_build.pages.document import DocumentPages
 from site_build.text_files import text_bundles
 from site_build.theme import Theme, words_of
 
@@ -40,13 +42,20 @@ class Site:
         runs = search.digests_of(document, texts, self._words) if self._theme else {}
         return Outline.of(document, runs, sum(len(text.html.encode()) for text in texts.values()))
 
-    def document_bundles(
-        self, document: Document, texts: Texts, lines_of: LinesOf
+    def pdf_bundles(
+        self, document: Document, texts: Texts, lines_of: LinesOf, folder: Path
     ) -> Iterator[Bundle]:
+        return pdf_bundles(document, texts, lines_of, self._words, folder)
+
+    def document_bundles(
+        self, document: Document, texts: Texts, lines_of: LinesOf, pdf_size: int = 0
+    ) -> Iterator[Bundle]:
+        """`pdf_size` is in bytes, for the link to the PDF."""
         yield from text_bundles(document, texts, lines_of)
         yield from self._iiif.service_bundles(document)
         if self._theme:
-            yield from pages.document_bundles(self.about, document, texts, lines_of, self._theme)
+            own = DocumentPages(self.about, document, texts, self._words, pdf_size)
+            yield from pages.document_bundles(own, lines_of, self._theme)
         if self.about.base_url:
             yield from self._iiif.manifest_bundles(document, texts, lines_of)
 

@@ -15,7 +15,7 @@ from ingest.discover.selection import LOOSE
 from ingest.files import digest
 from site_build.catalogue import Half
 
-IMAGES, TILES = "images", "tiles"
+IMAGES, TILES, PDFS = "images", "tiles", "pdf"
 
 _PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}")
 
@@ -72,6 +72,10 @@ def tiles_path(document: str, page: str, version: str) -> str:
 
 def text_path(document: str, page: str) -> str:
     return f"texts/{document}/{page}.json"
+
+
+def pdf_path(document: str) -> str:
+    return f"{PDFS}/{document}.pdf"
 
 
 def is_derivative(path: str) -> bool:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from ingest.derivatives.addresses import PDFS
 from ingest.discover.archive import discover
 from ingest.document.page import Page
 from ingest.document.plan import Plan, make_plan
 from ingest.document.settle import SettledDocument, settle
 from ingest.document.work import Work
 from ingest.project import Project
-from ingest.publish.documents import contents_of
-from ingest.publish.shared import SITE, shared_bundles
+from ingest.publish.documents import contents_of, pdf_of
+from ingest.publish.shared import SITE, Results, shared_bundles
 from ingest.run import Options, Run, running
 from ingest.state.results import Files, Inputs
 from site_build.bundle import Bundle
@@ -40,18 +41,24 @@ def _steps(run: Run) -> Iterator[Step]:
         if on_pages := list(_on_pages(run, plan, work, document, unread)):
             yield from on_pages
             yield Step("write", f'the pages of "{name}"', "those that show the images above")
+            if pdf := pdf_of(run, name):
+                yield Step("write", pdf, "it holds the images above")
             continue
         contents = contents_of(run, work, document)
         for folder, path, comment in contents.images:
             if folder.label(path) != comment:
                 yield Step("write", path, "that picture exists already, under another name")
-        yield from _on_files(run, contents.pages(plan), why)
+        yield from (on_pdf := list(_on_files(run, contents.pdf(plan, run.outputs.site), why)))
+        # The size of a PDF that is still to be made is unknown, and so is the link to it.
+        size = 0 if on_pdf else contents.pdf_size(run.outputs.site)
+        yield from _on_files(run, contents.pages(plan, size), why)
         results[name] = contents.result(plan, {}, Files({}, "", 0))
 
     staying = {page.source for page in plan.pages()}
     for source, page in (each for each in plan.before.pages.items() if each[0] not in staying):
         is_gone = page.scan not in plan.archive.headers
         yield Step("remove", source, "the scan is gone" if is_gone else "it is no longer published")
+    yield from _on_unwanted_pdfs(run, plan, results)
     if len(results) < len(plan.archive):
         yield Step("write", "the catalogue and the shared pages", "they list the pages above")
     else:
@@ -78,6 +85,15 @@ def _on_pages(
             why += f" ({document.decisions[page].reason})"
         why = why or ("an image is missing or damaged" if page.source in keys else "it is new")
         yield Step("encode", page.source, why)
+
+
+def _on_unwanted_pdfs(run: Run, plan: Plan, results: Results) -> Iterator[Step]:
+    """A document that has no result yet has pages to be made, and so stays."""
+    staying = (name for name in plan.archive if name not in results or results[name].listing)
+    present = {path for path in run.outputs.site.owned if path.startswith(f"{PDFS}/")}
+    why = "its document is no longer published" if run.settings.site.pdf else "`pdf` is off"
+    for path in sorted(present - {pdf_of(run, name) for name in staying}):
+        yield Step("remove", path, why)
 
 
 def _on_files(run: Run, bundles: Iterable[Bundle], changed: str) -> Iterator[Step]:

@@ -37,10 +37,17 @@ class Contents:
     """The folder, path and comment of each."""
     keys: dict[str, tuple[str, str]]
 
-    def pages(self, plan: Plan) -> Iterator[Bundle]:
+    def pdf(self, plan: Plan, site: Folder) -> Iterator[Bundle]:
+        texts, lines_of = self.shelved.texts, self.shelved.lines_of
+        return plan.site.pdf_bundles(self.listed, texts, lines_of, site.path)
+
+    def pdf_size(self, site: Folder) -> int:
+        return site.size(self.listed.pdf) if self.listed.pdf else 0
+
+    def pages(self, plan: Plan, pdf_size: int) -> Iterator[Bundle]:
         if self.listed.pages:
             texts, lines_of = self.shelved.texts, self.shelved.lines_of
-            yield from plan.site.document_bundles(self.listed, texts, lines_of)
+            yield from plan.site.document_bundles(self.listed, texts, lines_of, pdf_size)
 
     def result(self, plan: Plan, inputs: Inputs, files: Files) -> DocumentResult:
         listing = catalogue.listing(self.listed) if self.listed.pages else b""
@@ -74,28 +81,36 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
     if before:
         listed = with_cover_kept(listed, before, plan.cover)
     shelved = ShelvedTexts.of(run.store, page_texts(run, plan, listed.pages))
-    listed = _with_files(listed, shelved.texts)
+    listed = _with_files(run, listed, shelved.texts)
     return Contents(listed, shelved, document_report(document, ends), images, keys)
 
 
-def _with_files(document: catalogue.Document, transcribed: Container[str]) -> catalogue.Document:
+def _with_files(
+    run: Run, document: catalogue.Document, transcribed: Container[str]
+) -> catalogue.Document:
     """Like its images, they are named by its id. They could not forward to a new slug."""
     folder = addresses.document_slug(document.id)
     pages = (
         replace(p, text=addresses.text_path(folder, p.slug) if p.slug in transcribed else None)
         for p in document.pages
     )
-    return replace(document, pages=tuple(pages))
+    pdf = pdf_of(run, document.id) if document.pages else None
+    return replace(document, pages=tuple(pages), pdf=pdf)
+
+
+def pdf_of(run: Run, name: str) -> str | None:
+    return addresses.pdf_path(addresses.document_slug(name)) if run.settings.site.pdf else None
 
 
 def publish(
     run: Run, plan: Plan, work: Work, document: SettledDocument, lock_rows: str
 ) -> DocumentResult:
-    """Images come first, so that no page ever points at a file that is not there."""
+    """Images and the PDF come first, so that no page ever points at a file that is not there."""
     contents, outputs = contents_of(run, work, document), run.outputs
     for image in contents.images:
         work.images.publish(*image)
-    outputs.site.add(contents.pages(plan))
+    outputs.site.add(contents.pdf(plan, outputs.site))
+    outputs.site.add(contents.pages(plan, contents.pdf_size(outputs.site)))
     outputs.report.add(html.sheets(contents.report, outputs.site_url))
     inputs = document.plan.inputs | {LOCK: lock_rows}
     files = outputs.hand_to(document.plan.id, contents.keys)

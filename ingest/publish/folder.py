@@ -10,9 +10,9 @@ from pathlib import Path
 from ingest.derivatives.addresses import is_derivative
 from ingest.derivatives.comments import comment_in
 from ingest.errors import IngestError
-from ingest.files import Signature, digest, signature, write_atomically
+from ingest.files import Signature, digest, file_digest, signature, write_atomically
 from ingest.publish.ownership import LIST, as_list, is_inside, listed_files, recognised_files
-from site_build.bundle import Bundle
+from site_build.bundle import Bundle, Stream
 
 _UNFINISHED = ".ingest-part"
 
@@ -56,10 +56,13 @@ class Folder:
         known = self._known.labels.get(path) or self._share.labels.get(path)
         if known and known[0] == seen:
             return known[1]
-        data = (self.path / path).read_bytes()
-        if label := comment_in(data) if is_derivative(path) else digest(data):
+        file = self.path / path
+        if label := comment_in(file.read_bytes()) if is_derivative(path) else file_digest(file):
             self._known.labels[path] = seen, label
         return label
+
+    def size(self, path: str) -> int:
+        return (self.path / path).stat().st_size
 
     def keep(self, path: str) -> None:
         """A file whose label has just been asked for."""
@@ -76,7 +79,9 @@ class Folder:
             write_atomically(target, staged.read_bytes(), through=self.path / _UNFINISHED)
         self._record(path, comment)
 
-    def write(self, path: str, data: bytes) -> str:
+    def write(self, path: str, data: bytes | Stream) -> str:
+        if not isinstance(data, bytes):
+            return self._stream(path, data)
         label = digest(data)
         if self.label(path) == label:
             self.keep(path)
@@ -117,11 +122,28 @@ class Folder:
         for path in filter(is_inside, self.owned - kept):
             self._remove(self.path / path)
         self.owned = kept
-        (self.path / _UNFINISHED).unlink(missing_ok=True)
         listed = self.path / LIST
         if not listed.is_file() or listed.read_bytes() != as_list(kept):
             self._write_list()
         self._share.labels[LIST] = signature(listed) or (0, 0, 0, 0), ""
+
+    def clear_unfinished(self) -> None:
+        """A build that was killed may have left half a file."""
+        (self.path / _UNFINISHED).unlink(missing_ok=True)
+
+    def _stream(self, path: str, write: Stream) -> str:
+        target, unfinished = self._claim(path), self.path / _UNFINISHED
+        try:
+            with unfinished.open("wb") as file:
+                write(file)
+            if (label := file_digest(unfinished)) == self.label(path):
+                self.keep(path)
+            else:
+                unfinished.replace(target)
+                self._record(path, label)
+        finally:
+            self.clear_unfinished()
+        return label
 
     def _claim(self, path: str) -> Path:
         """A file is listed before it is written, so that a kill cannot leave a stray one."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 import editorial
@@ -41,7 +42,9 @@ def shared_bundles(run: Run, plan: Plan, results: Results) -> Iterator[Bundle]:
     yield from plan.site.shared_bundles([each.outline for each in listed if each.outline], load)
     listings, about = [result.listing for result in listed], plan.site.about
     key = fingerprint(about, list(map(digest, listings)))
-    yield Bundle(CATALOGUE, key, lambda: {CATALOGUE: catalogue.whole(about, listings)})
+    yield Bundle(
+        CATALOGUE, key, lambda: {CATALOGUE: partial(catalogue.write_whole, about, listings)}
+    )
 
 
 def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
@@ -64,6 +67,8 @@ def finish(run: Run, plan: Plan, work: Work, rebuilt: Results) -> Report:
     paths = [files.paths for files in owners]
     outputs.renew("/lists of files", paths, lambda: outputs.prune(owners))
     work.images.clear_staging()
+    for folder in outputs.folders.values():
+        folder.clear_unfinished()
     run.store.keep_only("lines", lambda _: False)
 
     done = work.pages_read, len(work.encoded), outputs.site.written, outputs.site.removed

@@ -55,7 +55,7 @@ class Canvas:
             {
                 "id": self.id,
                 "type": "Canvas",
-                "label": label(f"{name.short}, {name.half}" if name.half else name.short),
+                "label": label(name.tab),
                 "width": self.size[0],
                 "height": self.size[1],
                 "thumbnail": [image(self.base_url, self.page.images["thumb"])],

@@ -42,6 +42,7 @@ class Writer:
 
     def manifest(self, path: str, document: Document, canvases: Sequence[Canvas]) -> Json:
         url, names = self._url(path), page_names(document.pages, self.words)
+        pdf = document.pdf
         by_number: dict[int, list[Json]] = {}
         for canvas in canvases:
             by_number.setdefault(canvas.page.number, []).append({"id": canvas.id, "type": "Canvas"})
@@ -65,6 +66,7 @@ class Writer:
                 if document.reading == "rtl"
                 else "left-to-right",
                 "homepage": self._homepage(addresses.document_path(document), document.title),
+                "rendering": [self._link(pdf, "application/pdf", "PDF")] if pdf else "",
                 "partOf": [{"id": self._url(addresses.COLLECTION), "type": "Collection"}],
                 "items": list(map(Canvas.json, canvases, names)),
                 "structures": ranges or "",

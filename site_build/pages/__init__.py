@@ -5,9 +5,9 @@ from functools import partial
 
 from site_build import addresses
 from site_build.bundle import Bundle
-from site_build.catalogue import About, Document
+from site_build.catalogue import About
 from site_build.outline import Outline
-from site_build.page_text import LinesOf, Texts
+from site_build.page_text import LinesOf
 from site_build.pages.describing import Context, site_of
 from site_build.pages.document import DocumentPages, with_outlines
 from site_build.pages.home import home
@@ -22,11 +22,7 @@ def shared_bundles(about: About, outlines: Sequence[Outline], theme: Theme) -> I
     yield theme.html(addresses.SEARCH, "search.html", search)
 
 
-def document_bundles(
-    about: About, document: Document, texts: Texts, lines_of: LinesOf, theme: Theme
-) -> Iterator[Bundle]:
-    site, complete = site_of(about), partial(with_outlines, lines_of)
-    for path, template, context in DocumentPages(about, document, texts, theme.words).all():
-        yield theme.html_from(path, template, complete, site | context)
-    for former, present in addresses.forwards(document).items():
-        yield theme.html(former, "moved.html", site | {"title": document.title, "to": present})
+def document_bundles(pages: DocumentPages, lines_of: LinesOf, theme: Theme) -> Iterator[Bundle]:
+    complete = partial(with_outlines, lines_of)
+    for path, template, context in pages.all():
+        yield theme.html_from(path, template, complete, context)

@@ -3,13 +3,14 @@
 import operator
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from site_build import addresses, metadata
 from site_build.bundle import digest
 from site_build.catalogue import About, Document, Page, Part
 from site_build.naming import Name, page_names
 from site_build.page_text import LinesOf, Text, Texts
-from site_build.pages.describing import Context, citation, described, in_full, thumbnail
+from site_build.pages.describing import Context, citation, described, in_full, site_of, thumbnail
 from site_build.theme import Words
 
 AT_A_GLANCE = 10
@@ -20,8 +21,13 @@ Shown = tuple[str, str, Context]
 
 
 class DocumentPages:
-    def __init__(self, about: About, document: Document, texts: Texts, words: Words) -> None:
+    def __init__(
+        self, about: About, document: Document, texts: Texts, words: Words, pdf_size: int
+    ) -> None:
         self._about, self._document, self._texts = about, document, texts
+        self._pdf = (
+            {"path": document.pdf, "size": _readable(pdf_size, words)} if document.pdf else None
+        )
         pages = document.pages
         self._sheets = addresses.sheets(document)
         self._names = page_names(pages, words)
@@ -31,8 +37,11 @@ class DocumentPages:
         self._described["has_go_to"] = self._is_long or any(page.label for page in pages)
 
     def all(self) -> Iterator[Shown]:
-        yield from self._contact_sheets()
-        yield from self._reading_pages()
+        site = site_of(self._about)
+        for path, template, context in chain(self._contact_sheets(), self._reading_pages()):
+            yield path, template, site | context
+        for former, present in addresses.forwards(self._document).items():
+            yield former, "moved.html", site | {"title": self._document.title, "to": present}
 
     def _leaf(self, page: Page, name: Name) -> Context:
         return {
@@ -74,6 +83,7 @@ class DocumentPages:
         return {
             "document": self._described | {metadata.DESCRIPTION: description},
             "manifest": addresses.manifest_path(document),
+            "pdf": self._pdf,
             "citation": citation(self._about, document),
             "pages": self._leaves,
             "parts": [self._entry(part, places[part.numbers[0]][0]) for part in document.parts],
@@ -119,6 +129,12 @@ class DocumentPages:
                     "citation": citation(about, document, only_part, str(name)),
                 }
                 yield leaf["path"], "page.html", context
+
+
+def _readable(size: int, words: Words) -> str:
+    """In whole numbers, which every language writes alike."""
+    unit, each = ("megabytes", 10**6) if size >= 10**6 else ("kilobytes", 10**3)
+    return words[unit].replace("{count}", str(max(1, round(size / each))))
 
 
 def with_outlines(lines_of: LinesOf, context: Context) -> Context:

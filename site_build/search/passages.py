@@ -6,12 +6,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import groupby
 
 from site_build import addresses, metadata
 from site_build.catalogue import Document
 from site_build.naming import page_names
-from site_build.page_text import Texts
+from site_build.page_text import Texts, without_repeats
 from site_build.search.folding import STOP
 from site_build.theme import Words
 
@@ -64,17 +63,14 @@ def runs_of(document: Document, texts: Texts, words: Words) -> Mapping[int, list
         titles = document.title, part.title
         runs[DESCRIPTIONS].append(_described(path, titles, part.metadata, part.fields))
     parts = document.parts_by_number()
-    for number, places in groupby(range(len(pages)), lambda index: pages[index].number):
-        halves = [(index, texts.get(pages[index].slug)) for index in places]
-        # A transcript that the halves of a spread share is found once, on the first.
-        is_shared = halves[0][1] == halves[-1][1]
-        within = [part.title for part in parts.get(number, ())]
-        for index, text in halves[:1] if is_shared else halves:
-            if text:
-                name = names[index].whole if is_shared else str(names[index])
-                path = addresses.page_path(document, pages[index])
-                passage = Passage(path, (document.title, *within, name), text.html)
-                runs[1 + (number - 1) // RUN].append(passage)
+    once = without_repeats(pages, texts)
+    shared = {page.number for page in pages if page.slug in texts and page.slug not in once}
+    for page, name in zip(pages, names, strict=True):
+        if text := once.get(page.slug):
+            within = [part.title for part in parts.get(page.number, ())]
+            called = document.title, *within, name.whole if page.number in shared else str(name)
+            path = addresses.page_path(document, page)
+            runs[1 + (page.number - 1) // RUN].append(Passage(path, called, text.html))
     return runs
 
 
