@@ -28,6 +28,7 @@ def for_viewers(markup: str) -> str:
     paragraphs: list[str] = []
     line, lead, direction = "", "", ""
     counts: list[int | None] = []  # For each open list, its last number, or None for bullets.
+    doubts: list[str] = []  # What follows each open <u>. Viewers show no underlining.
     rows = end = 0
     for tag in _TAG.finditer(markup):
         line += markup[end : tag.start()]
@@ -37,6 +38,10 @@ def for_viewers(markup: str) -> str:
         if name in _INLINE:
             line += _INLINE[name][closes]
             continue
+        if name == "u" and closes:
+            line += doubts.pop()
+        elif name == "u":
+            doubts.append("[?]" if attributes.get("class") == "unclear" else "")
         if name == "tr":
             rows += -1 if closes else 1
         if name in ("td", "th") and closes:

@@ -143,6 +143,7 @@ def test_a_former_address_keeps_its_manifest_and_its_canvases():
             '<ol><li value="4" type="i"><p>oak</p><ul><li>ash</li></ul></li><li>elm</li></ol>',
             "<p>iv. oak</p><p>• ash</p><p>5. elm</p>",
         ),
+        ('<p><u>at <u class="unclear">Leith</u> quay</u></p>', "<p>at Leith[?] quay</p>"),
         ('<h3>Oath<sup><a href="#note-1">1</a></sup></h3>', "<p><b>Oath<sup>[1]</sup></b></p>"),
     ],
 )

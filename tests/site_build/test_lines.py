@@ -10,6 +10,8 @@ from tests.site_build.sample import PHONE, catalogue, document, page, publish
 from tests.site_build.searching import found
 
 FILLER = ["received of the master"] * 24
+_DECORATIONS = """(all) => all.map((each) => getComputedStyle(each))
+  .map((style) => `${style.textDecorationLine} ${style.textDecorationStyle}`)"""
 
 
 def quad(left, top, right, bottom):
@@ -44,7 +46,10 @@ TEXTS = {
     ("log", 3): recognised("keel keelson", words_of=lambda text: text.split()[1:]),
     ("log", "4.left"): recognised("larboard"),
     ("log", "4.right"): recognised("starboard"),
-    ("log", 5): "<p>amidships</p>",
+    ("log", 5): '<p>amidships <s>six</s> <u>seven</u> <u class="unclear">bells</u></p>',
+    ("log", 6): PageText(
+        '<p><span data-line="0">Zuk-</span> [Zucker]</p>', recognised("Zuk-").lines
+    ),
     ("sijill", 1): recognised("هذا كتاب الميناء", "نزل بدمشق", is_rtl=True),
 }
 
@@ -52,7 +57,7 @@ TEXTS = {
 @pytest.fixture(scope="module", autouse=True)
 def site(host):
     halves = [page(n, f"{n}.{half}", half=half) for n in (4, 5) for half in ("left", "right")]
-    log = document("log", [page(1, tiled=True), page(2), page(3), *halves])
+    log = document("log", [page(1, tiled=True), page(2), page(3), *halves, page(6)])
     sijill = document("sijill", 1, language="ar", reading="rtl")
     publish(host.folder, catalogue(log, sijill, base_url=host.url), TEXTS)
 
@@ -125,6 +130,7 @@ def test_a_hit_stays_on_its_word_when_zoomed_turned_and_tiled(visit):
         ("دمشق", [word_box(1, 1, is_rtl=True)]),
         ("bowsprit", [line_box(1)]),
         ("keel", [line_box(0)]),
+        ("zucker", [line_box(0)]),
     ],
 )
 def test_a_hit_is_marked_by_word_or_else_by_line(visit, query, boxes):
@@ -164,6 +170,12 @@ def test_a_tap_on_a_phone_shows_the_side_that_is_out_of_sight(visit, engine, vio
     assert violations(tab) == []
     tab.locator(".citation h2").tap()
     expect(tab.locator(".glimpse")).to_be_hidden()
+
+
+def test_struck_underlined_and_unclear_words_each_look_so(visit):
+    words = visit("documents/log/5.left.html").locator(".transcript p > *")
+    styles = words.evaluate_all(_DECORATIONS)
+    assert styles == ["line-through solid", "underline solid", "underline dotted"]
 
 
 def test_a_half_with_its_own_text_is_found_by_itself_and_a_shared_text_once(visit):

@@ -103,8 +103,8 @@ const lettersOf = (text) => text.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "")
 function wordsUnder(mark, written, words) {
   const letters = words.map((word) => lettersOf(word.text));
   const texts = written.map((each) => each.textContent);
-  if (letters.join("") !== lettersOf(texts.join(""))) return [];
   const place = written.findIndex((each) => each.contains(mark));
+  if (place < 0 || letters.join("") !== lettersOf(texts.join(""))) return [];
   const before = new Range();
   before.setStart(written[place], 0);
   before.setEndBefore(mark);
@@ -112,6 +112,12 @@ function wordsUnder(mark, written, words) {
   const end = start + lettersOf(mark.textContent).length;
   let reached = 0;
   return words.filter((_, at) => reached < end && (reached += letters[at].length) > start);
+}
+
+// A broken word may be given whole in brackets, just after the line on which it begins.
+function lineOfMark(mark) {
+  const before = mark.previousElementSibling;
+  return lineOf(mark.closest("[data-line]") ?? (before?.matches("[data-line]") ? before : mark));
 }
 
 // The words' places are many, and so are fetched only for a hit.
@@ -124,19 +130,18 @@ async function fetchedLines() {
 }
 
 async function markOnScan() {
-  const marks = [...document.querySelectorAll(".transcript [data-line] mark")].filter((mark) =>
-    lettersOf(mark.textContent),
-  );
+  const inText = [...document.querySelectorAll(".transcript mark")];
+  const marks = inText.filter((mark) => lettersOf(mark.textContent) && outlines[lineOfMark(mark)]);
   if (!marks.length) return;
   const [lines, page, shapes] = [await fetchedLines(), overlay.viewBox.baseVal, new Set()];
   for (const mark of marks) {
-    const line = lineOf(mark);
+    const line = lineOfMark(mark);
     const words = wordsUnder(mark, writtenAt(line), lines[line]?.words ?? []);
     for (const { quad } of words) shapes.add(quad.map((at, n) => at * (n % 2 ? page.height : page.width)).join(" "));
     if (!words.length) shapes.add(outlines[line].getAttribute("points"));
   }
   overlay.append(...[...shapes].map((points) => svgElement("polygon", { class: "found", points })));
-  if (!sideBySide.matches) choose(lineOf(marks[0]));
+  if (!sideBySide.matches) choose(lineOfMark(marks[0]));
 }
 
 if (overlay) {
