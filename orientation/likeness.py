@@ -8,15 +8,16 @@ stored for a withheld page. Projects keep likenesses in editorial.lock, so the m
 from __future__ import annotations
 
 import base64
-import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import xxhash
 
 if TYPE_CHECKING:
     from orientation.views import Floats, Grey
+
+_Count = TypeVar("_Count", float, "Floats")
 
 _SIDE = 32
 _CELLS = _SIDE**2
@@ -66,19 +67,17 @@ def lookalikes(wanted: Sequence[str], among: Sequence[str]) -> dict[str, int]:
     """
     import numpy as np
 
-    def normalised(grids: Iterable[int]) -> Floats:
+    def cells_of(grids: Iterable[int]) -> Floats:
         packed = np.frombuffer(b"".join(grid.to_bytes(_CELLS // 8) for grid in grids), np.uint8)
-        cells = np.unpackbits(packed).reshape(-1, _CELLS).astype(np.float32)
-        cells -= cells.mean(axis=1, keepdims=True)
-        cells /= np.linalg.norm(cells, axis=1, keepdims=True).clip(1e-6)
-        return cells
+        return np.unpackbits(packed).reshape(-1, _CELLS).astype(np.float32)
 
     found: dict[str, int] = {}
     for first in range(0, len(wanted), _AT_ONCE):
         own = wanted[first : first + _AT_ONCE]
-        turned = normalised(grid for likeness in own for grid in _turns(likeness))
+        turned = cells_of(grid for likeness in own for grid in _turns(likeness))
         for start in range(0, len(among), _AT_ONCE):
-            scores = turned @ normalised(map(_grid, among[start : start + _AT_ONCE])).T
+            others = cells_of(map(_grid, among[start : start + _AT_ONCE]))
+            scores = _phi(turned @ others.T, turned.sum(axis=1, keepdims=True), others.sum(axis=1))
             for row in np.flatnonzero(scores.max(axis=1) >= _SAME_PICTURE).tolist():
                 found.setdefault(own[row // 4], start + int(scores[row].argmax()))
     return found
@@ -108,9 +107,15 @@ def _best_fit(one: int, other: int) -> float:
 
 
 def _correlation(one: int, other: int, cells: int = _CELLS) -> float:
-    ones, others = one.bit_count(), other.bit_count()
-    spread = math.sqrt(ones * (cells - ones) * others * (cells - others))
-    return (cells * (one & other).bit_count() - ones * others) / spread if spread else one == other
+    return one == other or _phi(
+        (one & other).bit_count(), one.bit_count(), other.bit_count(), cells
+    )
+
+
+def _phi(both: _Count, ones: _Count, others: _Count, cells: int = _CELLS) -> _Count:
+    """Two grids' correlation, from how many cells are dark in both and in each; 0 if bare."""
+    spread, other_spread = ((dark * (cells - dark)) ** 0.5 + 1e-9 for dark in (ones, others))
+    return cast("_Count", (cells * both - ones * others) / spread / other_spread)
 
 
 @lru_cache(maxsize=1024)
