@@ -37,6 +37,7 @@ def write_page(run: Run, verdict: Verdict) -> Path:
         environment()
         .get_template("check.html")
         .render(
+            live=False,
             documents=by_document(verdict.findings),
             exclusions=verdict.exclusions,
             total=total(verdict),
