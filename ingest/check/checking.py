@@ -15,6 +15,7 @@ from ingest.check.pairs import duplicates_in, retake, with_exclusions
 from ingest.check.sequence import gaps_in
 from ingest.discover.archive import Archive, discover
 from ingest.discover.selection import LOOSE
+from ingest.discover.walk import MISNAMED
 from ingest.document.page import Page, pages_of
 from ingest.files import fingerprint
 from ingest.run import Run
@@ -42,6 +43,7 @@ def check_delivery(run: Run) -> Verdict:
 
     lists = list(checksum_lists(run.project.raw, archive))
     findings = list(_in_documents(archive, fixity(run, archive, lists)))
+    findings += _in_documents(archive, _misnamed(archive))
     errors = look_at(run, list(by_source.values()))
     frames = {
         name: [frame_of(run.store, p) for p in own if p not in errors]
@@ -51,9 +53,10 @@ def check_delivery(run: Run) -> Verdict:
         findings += _unreadable(name, pages[name], errors)
         findings += _gaps(name, archive)
         findings += [*faults_of(name, frames[name]), *mirrored_in(document, frames[name])]
+    faulty = {each.source for each in findings if each.is_about_a_page or each.kind == "checksum"}
     findings += duplicates_in(frames)
-    pairs = retakes_in(run, list(frames.values()))
-    findings += _in_documents(archive, filter(None, (retake(*pair) for pair in pairs)))
+    retakes = (retake(*pair, faulty) for pair in retakes_in(run, list(frames.values())))
+    findings += _in_documents(archive, filter(None, retakes))
 
     # A file may fail in two lists, or in a list and in the decoder.
     once = {
@@ -87,6 +90,13 @@ def _unreadable(
         yield Finding("unreadable", document, source, errors[page])
 
 
+def _misnamed(archive: Archive) -> Iterator[Finding]:
+    """The walk passes over these, so nothing else would tell that they went unchecked."""
+    for source, why in archive.listing.skipped.items():
+        if why == MISNAMED:
+            yield Finding("unreadable", "", source, why)
+
+
 def _gaps(document: str, archive: Archive) -> Iterator[Finding]:
     sources = {posixpath.basename(source): source for source in archive.sources[document]}
     for gap in gaps_in(list(sources)):
@@ -105,10 +115,9 @@ def coded(finding: Finding, archive: Archive, settings: editorial.Editorial) -> 
     """With the line that accepts it, which holds only while its scans do. None if that is there."""
     sources = (finding.source, finding.other or "")
     headers = (archive.headers.get(s) or archive.headers.get(s.rpartition("#")[0]) for s in sources)
-    name, code = (
-        f"{finding.kind} {finding.source}",
-        fingerprint([h and h.digest for h in headers])[:8],
-    )
+    # Only scans have headers. For any other file, the message holds its checksum.
+    held = [h and h.digest for h in headers], finding.kind == "checksum" and finding.message
+    name, code = f"{finding.kind} {finding.source}", fingerprint(held)[:8]
     if settings.accepted.get(name) == code:
         return None
     return replace(finding, accept=editorial.pin_line(name, code))

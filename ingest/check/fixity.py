@@ -29,7 +29,8 @@ def fixity(run: Run, archive: Archive, lists: list[ChecksumList]) -> Iterator[Fi
             if isinstance(value := actual[source, checksum.algorithm], ScanError):
                 yield Finding("unreadable", "", source, str(value))
             elif value != checksum.value:
-                message = f"its {checksum.algorithm} checksum is not the one in {each.source}"
+                own = f"its {checksum.algorithm} checksum, {value[:8]}…,"
+                message = f"{own} is not the one in {each.source}"
                 yield Finding("checksum", "", source, message, each.source)
     yield from _unlisted(archive, lists)
 
@@ -97,7 +98,7 @@ def _unlisted(archive: Archive, lists: list[ChecksumList]) -> Iterator[Finding]:
         for each in lacking[:1]:
             is_single = len(each.found) + len(each.missing) == 1 and not each.payload
             lacks = (
-                "it has no checksum, as its neighbours do"
+                "it has no checksum, though its neighbours do"
                 if is_single
                 else f"it is not listed in {each.source}"
             )

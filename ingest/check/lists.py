@@ -6,8 +6,10 @@ A name is only ever looked up among the delivery's own files, so a list cannot l
 import os
 import posixpath
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,8 +17,12 @@ from editorial.pages import fold
 from ingest.check import manifests
 from ingest.check.manifests import Checksum
 from ingest.discover.archive import Archive
+from ingest.discover.selection import suffix
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|~/")
+_ACCENTS = re.compile(r"[^\x00-\x7f]+")
+_SET_APART = re.compile(r"(^|/)(md5|sha-?\d+|checksum|hash|fixity)\w*(/|$)", re.IGNORECASE)
+_NOT_UTF_8 = "some of its names are not UTF-8 text; save it again as UTF-8"
 
 
 @dataclass(slots=True)
@@ -43,11 +49,21 @@ def checksum_lists(raw: Path, archive: Archive) -> Iterator[ChecksumList]:
             own = _read(files, ChecksumList(source, is_of_bag))
             if is_of_bag and not name.lower().startswith("tag"):
                 own.payload, bags[folder] = posixpath.join(folder, "data"), True
-            if is_sure or own.found or own.missing:
+            if is_sure or own.found or own.missing or own.problem == _NOT_UTF_8:
+                yield own
+        elif suffix(source) in manifests.PLAIN_TEXT and _begins_with_a_checksum(raw / source):
+            own = _read(files, ChecksumList(source))
+            if own.found:
                 yield own
     for folder in (folder for folder, has_manifest in bags.items() if not has_manifest):
         lost = posixpath.join(folder, "manifest-*.txt"), "the bag has no manifest"
         yield ChecksumList(posixpath.join(folder, "bagit.txt"), True, missing=[lost])
+
+
+def _begins_with_a_checksum(file: Path) -> bool:
+    with suppress(OSError), file.open("rb") as text:
+        return any(each.path for each in manifests.checksums_in(text.read(2048), is_bag=False))
+    return False
 
 
 class _Files:
@@ -56,7 +72,12 @@ class _Files:
     def __init__(self, raw: Path, archive: Archive) -> None:
         self.raw, self.signatures = raw, archive.listing.files
         self._folded = {fold(source): source for source in self.signatures}
-        self._scans_by_stem = defaultdict(list)
+        self._scans_by_stem, self._by_outline = defaultdict(list), defaultdict(list)
+        self._by_name = defaultdict(list)
+        for source in self.signatures:
+            self._by_name[posixpath.basename(source)].append(source)
+            if not source.isascii():
+                self._by_outline[_outline(source)].append(source)
         for source in archive.files.scans:
             self._scans_by_stem[fold(posixpath.splitext(source)[0])].append(source)
 
@@ -64,6 +85,9 @@ class _Files:
         source = posixpath.normpath(posixpath.join(folder, path))
         if found := source if source in self.signatures else self._folded.get(fold(source)):
             return found
+        # Windows tools write accents in one of many code pages, so the other letters must decide.
+        if "\ufffd" in source:
+            return _only(self._by_outline.get(_outline(source), []))
         # A list also names what the walk passes over, such as Thumbs.db.
         is_within = not _leads_out(source) and "\0" not in source and len(source) < 1000
         file = self.raw / source
@@ -71,8 +95,20 @@ class _Files:
 
     def beside(self, checksum_file: str) -> str | None:
         """`0001.tif` for `0001.tif.md5`, and also for `0001.md5`."""
-        name = posixpath.splitext(checksum_file)[0]
-        return self.at("", name) or next(iter(self._scans_by_stem.get(fold(name), ())), None)
+        name, ending = posixpath.splitext(checksum_file)
+        scans = self._scans_by_stem.get(fold(name), ())
+        return self.at("", name) or next(iter(scans), None) if ending else None
+
+    def called(self, name: str) -> str | None:
+        return _only(self._by_name.get(name, []))
+
+
+def _outline(source: str) -> str:
+    return _ACCENTS.sub("?", unicodedata.normalize("NFC", source)).lower()
+
+
+def _only(sources: list[str]) -> str | None:
+    return sources[0] if len(sources) == 1 else None
 
 
 def _read(files: _Files, own: ChecksumList) -> ChecksumList:
@@ -88,15 +124,19 @@ def _read(files: _Files, own: ChecksumList) -> ChecksumList:
     if not checksums:
         own.problem = "it holds no checksum in a form that can be read"
     folder, dropped = _base(files, own, checksums)
+    # As in md5/0001.tif.md5, beside masters/.
+    is_kept_apart = len(checksums) == 1 and _SET_APART.search(posixpath.dirname(own.source))
     for checksum in checksums:
         path = checksum.path.split("/", dropped)[-1]
         source = files.at(folder, path) if path else None
         if not source and len(checksums) == 1 and not own.is_of_bag:
             source = files.beside(own.source)
+        if not source and is_kept_apart:
+            source = files.called(posixpath.basename(path or posixpath.splitext(own.source)[0]))
         if source:
             own.found += [(source, checksum)] if source != own.source else []
         elif "\ufffd" in path:
-            own.problem = "some of its names are not UTF-8 text; save it again as UTF-8"
+            own.problem = _NOT_UTF_8
         elif _leads_out(named := posixpath.normpath(posixpath.join(folder, path))):
             own.missing.append(
                 (own.source, f'it names "{checksum.path}", which is outside the delivery')
@@ -110,12 +150,15 @@ def _read(files: _Files, own: ChecksumList) -> ChecksumList:
 def _base(files: _Files, own: ChecksumList, checksums: list[Checksum]) -> tuple[str, int]:
     """The folder that the list's paths start from, and how many of their first parts to drop.
 
-    A list may have been made from a folder higher up, or with the full paths of another machine.
+    A list may have been made from a folder higher up, in the folder that it is named after, or
+    with the full paths of another machine.
     """
     parts, sample = own.source.split("/")[:-1], checksums[:: len(checksums) // 20 + 1]
     if own.is_of_bag:
         return "/".join(parts), 0
     folders = ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
+    stem = posixpath.splitext(posixpath.basename(own.source))[0]
+    folders += [posixpath.join(folder, stem) for folder in folders]
     deepest = max((checksum.path.count("/") for checksum in sample), default=0)
 
     def matches(base: tuple[str, int]) -> int:

@@ -1,7 +1,7 @@
 """Duplicates and retakes, and the line that leaves one of each pair out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import editorial
@@ -21,8 +21,11 @@ def duplicates_in(documents: Mapping[str, Sequence[Frame]]) -> Iterator[Finding]
                 yield Finding("duplicate", name, scan.source, message, other, exclude=scan.source)
 
 
-def retake(earlier: Frame, later: Frame) -> Finding | None:
-    """None for two copies of one file, which are duplicates. It names no document yet."""
+def retake(earlier: Frame, later: Frame, faulty: Container[str]) -> Finding | None:
+    """None for two copies of one file, which are duplicates. It names no document yet.
+
+    `faulty` holds the sources that have a finding of their own, which is why frames are retaken.
+    """
     one, other = earlier.page, later.page
     if (one.scan.digest, one.index) == (other.scan.digest, other.index):
         return None
@@ -30,8 +33,12 @@ def retake(earlier: Frame, later: Frame) -> Finding | None:
     verdict = f"{sharper.page.source} is the sharper"
     if sharper.look.quality.sharpness < (1 + _AS_SHARP) * softer.look.quality.sharpness:
         verdict = f"{sharper.page.source} is the sharper, but only just"
+    worse = softer.page.source
+    if sharper.page.source in faulty and worse not in faulty:
+        worse = sharper.page.source
+        verdict = f"{worse} is the sharper, but has a fault of its own"
     message = f"it shows the same page as {one.source}; {verdict}"
-    return Finding("retake", "", other.source, message, one.source, exclude=softer.page.source)
+    return Finding("retake", "", other.source, message, one.source, exclude=worse)
 
 
 def with_exclusions(

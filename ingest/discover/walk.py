@@ -21,6 +21,7 @@ _CLUTTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 """What operating systems, file servers and Office leave in a folder."""
+MISNAMED = "its name is not valid Unicode; rename it"
 
 
 @dataclass(slots=True)
@@ -56,7 +57,7 @@ def walk(project: Project) -> Listing:
             if _CLUTTER.fullmatch(entry.name):
                 continue
             if not source.isascii() and (plain := _as_text(source)) != source:
-                listing.skipped[plain] = "its name is not valid Unicode; rename it"
+                listing.skipped[plain] = MISNAMED
             elif entry.name.startswith("."):
                 listing.skipped[source] = "it is hidden"
             elif _is_file(entry):

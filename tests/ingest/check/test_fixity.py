@@ -1,12 +1,13 @@
 import hashlib
 import json
 import os
+import sys
 import unicodedata
 
 import pytest
 
 from ingest.check.manifests import checksums_in
-from tests.ingest.archives import blank, contents, run, save
+from tests.ingest.archives import blank, configure, contents, run, save
 
 H = "0cc175b9c0f1b6a831c399e269772661"
 SPACED = " ".join(H[at : at + 2] for at in range(0, 32, 2))
@@ -22,6 +23,8 @@ SPACED = " ".join(H[at : at + 2] for at in range(0, 32, 2))
         f"MD5(reel/é 1.tif)= {H}\n",
         f"reel/é 1.tif\t{H}\n",
         f'file,md5\r\n"reel/é 1.tif",{H}\r\n',
+        f"Size;File;MD5;Operator\r\n1024; reel/é 1.tif ; {H};JB;\r\n",
+        f"%%%% size,md5,filename\n1024,{H},reel/é 1.tif\n",
         f"MD5 hash of reel\\é 1.tif:\r\n{H}\r\nCertUtil: -hashfile command completed.\r\n",
         f"MD5 hash of file reel\\é 1.tif:\r\n{SPACED}\r\n",
         f'"Algorithm","Hash","Path"\r\n"MD5","{H.upper()}","reel\\é 1.tif"\r\n',
@@ -87,6 +90,9 @@ def test_a_bags_changed_missing_and_unlisted_files_are_found(tmp_path):
         ("box/checksums.txt", "./reel/"),
         ("box/reel/all.md5", "box/REEL/"),
         ("lists/reel.md5", "../box/reel/"),
+        ("box/reel.md5", ""),
+        ("checksums/box.sha", "reel/"),
+        ("box/reel/inventory.txt", ""),
         ("delivery.md5", "D:\\Bureau\\job 7\\box\\reel\\"),
     ],
 )
@@ -120,6 +126,45 @@ def test_checksums_beside_the_scans_are_verified(tmp_path):
         ("unlisted", "reel/e.png"),
         ("missing", "reel/f.png"),
     }
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "cp850"])
+def test_names_in_a_windows_code_page_are_matched_unless_they_are_in_doubt(tmp_path, code_page):
+    a, b = scans(tmp_path, "Zoé", "à b")
+    listed = line(a, "Zoé\\à.png") + line(a, "Zoé\\b.png")
+    (tmp_path / "raw/checksums.txt").write_text(listed, code_page)
+    assert found(tmp_path) == {("checksum", "Zoé/b.png")}
+    b.rename(b.with_name("è.png"))
+    assert found(tmp_path) == {("unreadable", "checksums.txt")}
+
+
+def test_checksums_in_a_folder_of_their_own_and_those_of_a_lost_folder_count(tmp_path):
+    a, _ = scans(tmp_path, "masters", "a b")
+    for name, text in [("md5/a.png.md5", line(a, "a.png")), ("md5/b.png.md5", H)]:
+        (tmp_path / "raw/md5").mkdir(exist_ok=True)
+        (tmp_path / "raw" / name).write_text(text)
+    (tmp_path / "raw/lost").mkdir()
+    (tmp_path / "raw/lost/MD5SUMS").write_text(line(a, "a.png"))
+    (tmp_path / "raw/notes.txt").write_text(f"{H}  is the number of our order")
+    assert found(tmp_path) == {("checksum", "masters/b.png"), ("missing", "lost/a.png")}
+
+
+def test_a_changed_file_that_was_accepted_comes_back_when_it_changes_again(tmp_path):
+    scans(tmp_path, "reel", "1")
+    (tmp_path / "raw/mets.xml").write_text("one")
+    (tmp_path / "raw/mets.xml.md5").write_text(H)
+    [finding] = json.loads(run("check", tmp_path, "--json").stdout)["findings"]
+    configure(tmp_path, f"[accepted]\n{finding['accept']}")
+    assert found(tmp_path) == set()
+    (tmp_path / "raw/mets.xml").write_text("two")
+    assert found(tmp_path) == {("checksum", "mets.xml")}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_scan_whose_name_is_not_unicode_does_not_pass_unchecked(tmp_path):
+    _, scan = scans(tmp_path, "reel", "a b")
+    scan.rename(scan.with_name(os.fsdecode(b"\xe9.png")))
+    assert [kind for kind, _ in found(tmp_path)] == ["unreadable"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pipe")
