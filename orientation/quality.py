@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 SIDE = 1000
 """The long side at which frames are measured, so that their sizes do not matter."""
 
+_TILE = 40
+
 Fault = Literal["blurred", "too dark", "washed out"]
 
 
@@ -27,6 +29,10 @@ class Quality:
     """How much steeper its strongest edges are than after a blur: 1 for none, 3 for clear ink."""
     detail: float
     """The contrast of shapes as large as words, which a blurred page has and a blank one lacks."""
+    crispest: float
+    """The sharpness of the best few spots of the whole frame, such as a leaf's edge or a speck."""
+    blackest: float
+    """The darkest tone of the whole frame."""
 
 
 def quality_of(grey: Grey) -> Quality:
@@ -37,34 +43,57 @@ def quality_of(grey: Grey) -> Quality:
     def level(plane: Floats, percent: float) -> float:
         return round(float(np.percentile(plane[::3, ::3], percent)), 3)
 
-    def steepness(plane: Floats) -> float:
-        return level(np.hypot(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)), 99.8)
+    def middle(plane: Floats) -> Floats:
+        height, width = plane.shape
+        return plane[height // 10 : height - height // 10, width // 10 : width - width // 10]
 
-    height, width = grey.shape
-    middle = grey[height // 10 : height - height // 10, width // 10 : width - width // 10]
-    fine = np.asarray(cv2.GaussianBlur(middle.astype(np.float32), (0, 0), 0.8), np.float32)
+    def peaks(plane: Floats) -> Floats:
+        rows = np.maximum.reduceat(plane, range(0, plane.shape[1], _TILE), axis=1)
+        return np.maximum.reduceat(rows, range(0, plane.shape[0], _TILE)).ravel()
+
+    fine = np.asarray(cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.8), np.float32)
     soft = np.asarray(cv2.GaussianBlur(fine, (0, 0), 2.5), np.float32)
-    shapes = np.abs(soft - cv2.blur(soft, (25, 25)))
-    sharpness = round(steepness(fine) / (steepness(soft) + 0.01), 3)
+    steep, gentle = (
+        np.asarray(
+            cv2.magnitude(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)), np.float32
+        )
+        for plane in (fine, soft)
+    )
     return Quality(
-        level(fine, 0.3), level(fine, 50), level(fine, 99.7), sharpness, level(shapes, 90)
+        darkest=level(middle(fine), 0.3),
+        paper=level(middle(fine), 50),
+        lightest=level(middle(fine), 99.7),
+        sharpness=round(level(middle(steep), 99.8) / (level(middle(gentle), 99.8) + 0.01), 3),
+        detail=level(np.abs(middle(soft) - cv2.blur(middle(soft), (25, 25))), 90),
+        # The 8 keeps grain, which is all that a blurred frame has of sharp things, from counting.
+        crispest=round(float(np.sort(peaks(steep) / (peaks(gentle) + 8))[-4:][0]), 3),
+        blackest=level(fine, 0.3),
     )
 
 
-def fault_of(own: Quality, has_writing: bool, neighbours: Sequence[Quality]) -> Fault | None:
-    """The bars lie between the `fit` collections' sound pages and the same pages spoilt."""
+def fault_of(own: Quality, score: float, neighbours: Sequence[Quality]) -> Fault | None:
+    """The bars lie between the `fit` collections' sound pages and the same pages spoilt.
+
+    `score` is that of the frame's reading.
+    """
     if not neighbours:
         return None
 
     def usual(name: str) -> float:
         return float(median(getattr(each, name) for each in neighbours))
 
-    if own.lightest < min(90, 0.35 * usual("lightest")):
+    is_legible = score > 0.45
+    # On negative film a blank leaf is dark all over, but no darker than its neighbours' paper.
+    is_darker = own.paper < 0.6 * usual("paper")
+    if own.lightest < min(90, 0.35 * usual("lightest")) and (is_legible or is_darker):
         return "too dark"
-    # A blank leaf is as pale, but it has no writing, and its paper is like its neighbours'.
-    is_paler = 255 - own.paper < 0.3 * (255 - usual("paper")) - 3
+    # A blank leaf is as faint, but it cannot be read, and it leaves the backdrop dark.
     is_faint = 255 - own.darkest < min(60, 0.28 * (255 - usual("darkest")))
-    if is_faint and own.detail > 0.3 and (has_writing or is_paler):
+    is_paler = 255 - own.paper < 0.3 * (255 - usual("paper")) - 3 and own.blackest > 128
+    if is_faint and own.detail > 0.3 and (is_legible or is_paler):
         return "washed out"
+    # Stains and show-through are as soft as blurred writing. But they are fainter than most, and
+    # the leaf's edge or its specks show that the camera was in focus.
     is_soft = own.sharpness < min(1.72, 0.7 * usual("sharpness"))
-    return "blurred" if is_soft and own.detail > max(1, 0.12 * usual("detail")) else None
+    is_written = own.detail > (6 if own.crispest > 1.7 else max(1.5, 0.12 * usual("detail")))
+    return "blurred" if is_soft and is_written else None

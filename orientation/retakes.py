@@ -1,6 +1,7 @@
 """Whether two frames show the same leaf, shot again with another exposure, shift or turn."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,17 +11,21 @@ from orientation.resampling import size_of
 from orientation.views import Floats, Grey
 
 _POINTS, _FEWEST_MATCHES = 300, 10
-_BLOCK, _GIVE = 24, 2
-"""Pixels: the side of a block, and how far it may lie from its place, as on a curled leaf."""
+_SMALLEST, _RIM = 48, 10
+"""Pixels: the shortest side of a frame, and the rim in which its edge passes for ink."""
+_OVERLAP = 0.7
+"""Of the smaller frame. The sections in which a large map is shot share less."""
+_WINDOW, _CURL = 7, 49
+"""Pixels: the side of a spot that is compared, and of an area that moves as one on a bent leaf."""
 
-# Set on `fit` pages that were shot again in simulation, and on their real neighbours.
-_AGREES, _MOST_DIFFERING, _FEWEST_BLOCKS = 0.8, 2, 8
-"""The correlation of a block that is the same in both, and how many inked blocks may fall short.
-A name on a printed form fills three or more."""
-_INKED = 0.35
-"""Of the contrast of a frame's boldest blocks. A pen is fainter than the print around it."""
-_GRAIN = 1.5
-"""In grey levels. A block with less contrast holds nothing to compare."""
+# Set on `fit` pages that were shot again or filled in, in simulation, and on their real neighbours.
+_INKED, _GRAIN = 0.15, 1.6
+"""The least contrast of ink: as a share of the frame's boldest, and in grey levels. A pen is much
+fainter than the print around it."""
+_DIFFERS, _AGREES = 0.4, 0.8
+"""The correlation of a spot that holds other ink in each frame, and of one that holds the same."""
+_SPECK, _MOST_DIFFERING, _LEAST_AGREEING = 140, 240, 2000
+"""Areas in pixels. Dust differs over a speck, and a name on a form over several hundred."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +37,7 @@ class Features:
 
 def features_of(grey: Grey) -> Features:
     """`grey` is about 500 px long."""
-    if min(grey.shape) < 2 * _BLOCK:
+    if min(grey.shape) < _SMALLEST:
         return Features(grey, np.zeros((0, 2)), np.zeros((0, 32), np.uint8))
     ink = _ink(grey, 4)
     even = cv2.convertScaleAbs(
@@ -49,41 +54,48 @@ def is_retake(one: Features, other: Features) -> bool:
     """Laid one on the other, they must agree wherever either of them has ink."""
     if (move := _alignment(one, other)) is None:
         return False
-    agreement, *contrasts = _blocks(one, other, move)
-    if not agreement.size:
+    size = size_of(one.grey)
+    shared = cv2.warpAffine(np.ones_like(other.grey), move, size, flags=cv2.INTER_NEAREST)
+    inside = cv2.erode(shared, np.ones((2 * _RIM + 1,) * 2, np.uint8), borderValue=0) > 0
+    smaller = min(one.grey.size, other.grey.size * np.linalg.det(move[:, :2]))
+    if shared.sum() < _OVERLAP * smaller or not inside.any():
         return False
-    is_inked = np.any([each > _INKED * np.percentile(each, 90) for each in contrasts], axis=0)
-    inked = agreement[is_inked & (np.maximum(*contrasts) > _GRAIN)]
-    differing = np.count_nonzero(inked < _AGREES)
+    moved = cv2.warpAffine(other.grey, move, size, borderMode=cv2.BORDER_REPLICATE)
+    first = _ink(one.grey, 3) * inside
+    second = _uncurled(_ink(np.asarray(moved, np.uint8), 3) * inside, first)
+
+    contrasts = [np.sqrt(_around(each**2, _WINDOW).clip(0)) for each in (first, second)]
+    agreement = _around(first * second, _WINDOW) / (contrasts[0] * contrasts[1] + 1e-3)
+    bars = (max(_GRAIN, _INKED * np.percentile(each[inside][::7], 90)) for each in contrasts)
+    is_inked = inside & np.any([c > bar for c, bar in zip(contrasts, bars, strict=True)], axis=0)
+    differing = (is_inked & (agreement < _DIFFERS)).astype(np.uint8)
+    areas = cv2.connectedComponentsWithStats(differing)[2][1:, cv2.CC_STAT_AREA]
     return bool(
-        len(inked) >= _FEWEST_BLOCKS and differing <= min(_MOST_DIFFERING, len(inked) // 10)
+        areas[areas > _SPECK].sum() <= _MOST_DIFFERING
+        and np.count_nonzero(is_inked & (agreement > _AGREES)) >= _LEAST_AGREEING
     )
 
 
-def _blocks(one: Features, other: Features, move: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each block that both frames show: its correlation, and its contrast in each."""
-    size = size_of(one.grey)
-    moved = cv2.warpAffine(other.grey, move, size, borderMode=cv2.BORDER_REPLICATE)
-    inside = cv2.warpAffine(np.ones_like(other.grey), move, size, flags=cv2.INTER_NEAREST)
-    first, second = _ink(one.grey, 3), _ink(np.asarray(moved, np.uint8), 3)
-    rows, columns = ((side - 2 * _GIVE) // _BLOCK for side in first.shape)
+def _uncurled(ink: Floats, like: Floats) -> Floats:
+    """Bent by a pixel or two to fit, by Lucas and Kanade's method.
 
-    def blocks(plane: Floats, down: int = _GIVE, across: int = _GIVE) -> Floats:
-        return plane[down : down + rows * _BLOCK, across : across + columns * _BLOCK]
+    A finer optical flow would also bend one form's entries into another's.
+    """
+    slopes = [cv2.Sobel(like, -1, x, 1 - x, scale=1 / 8) for x in (1, 0)]
+    steepness = [_around(slope**2, _CURL) for slope in slopes]
+    damped = [steepness[axis] + 0.1 * steepness[1 - axis] + 0.05 for axis in (0, 1)]
+    gain = np.sqrt((_around(like**2, _CURL) + 0.1) / (_around(ink**2, _CURL) + 0.1))
+    places, bent = np.indices(like.shape, np.float32)[::-1], ink
+    for _ in range(2):
+        error = like - gain * bent
+        for place, slope, weight in zip(places, slopes, damped, strict=True):
+            place += (_around(error * slope, _CURL) / weight).clip(-1.5, 1.5)
+        bent = np.asarray(cv2.remap(ink, places[0], places[1], cv2.INTER_LINEAR))
+    return bent
 
-    def means(plane: Floats) -> Floats:
-        return np.asarray(cv2.resize(plane, (columns, rows), interpolation=cv2.INTER_AREA))
 
-    own, squares = means(blocks(first) ** 2), second**2
-    fits = [
-        means(blocks(first) * blocks(second, y, x))
-        / np.sqrt(own * means(blocks(squares, y, x)) + 1e-3)
-        for y in range(2 * _GIVE + 1)
-        for x in range(2 * _GIVE + 1)
-    ]
-    shared = means(blocks(inside.astype(np.float32))) > 0.99
-    theirs = means(blocks(squares))
-    return np.max(fits, axis=0)[shared], np.sqrt(own[shared]), np.sqrt(theirs[shared])
+def _around(plane: NDArray[Any], side: int) -> Floats:
+    return np.asarray(cv2.blur(plane, (side, side)))
 
 
 def _ink(grey: Grey, reach: float) -> Floats:

@@ -12,7 +12,7 @@ import click
 import numpy as np
 from PIL import Image
 
-from benchmarks.check.planting import ILLEGIBLE, filled_in, retaken
+from benchmarks.check.planting import ILLEGIBLE, filled_in, retaken, showing_through, worn
 from benchmarks.speed.timing import INGEST
 
 JUDGED = {"retake", "blur", "exposure"}
@@ -45,9 +45,10 @@ def findings(project: Path) -> list[dict]:
 @click.option("--shared", default="../shared", type=click.Path(exists=True, path_type=Path))
 @click.option("--work", default="build/check", type=click.Path(path_type=Path))
 @click.option("--split", default="check", help="The bars were set on `fit`.")
-def main(shared: Path, work: Path, split: str) -> None:
+@click.option("--seed", default=1)
+def main(shared: Path, work: Path, split: str, seed: int) -> None:
     shutil.rmtree(work, ignore_errors=True)
-    chance, documents, pages = np.random.default_rng(0), collections(shared, split), {}
+    chance, documents, pages = np.random.default_rng(seed), collections(shared, split), {}
     for name, rows in documents.items():
         for number, row in enumerate(rows, 1):
             row["source"] = f"{name}/{number:04}.jpg"
@@ -78,6 +79,7 @@ def main(shared: Path, work: Path, split: str) -> None:
 
     for offset in (0, 2, 4):
         trial("retakes", offset, lambda row: retaken(grey(row), chance), {"retake"}, is_marked)
+    trial("worn", 1, lambda row: retaken(worn(grey(row), chance), chance), {"retake"}, is_marked)
     for offset, (name, spoil) in enumerate(ILLEGIBLE.items()):
         trial(
             name, offset, lambda row, f=spoil: f(grey(row), chance), JUDGED - {"retake"}, is_marked
@@ -94,7 +96,11 @@ def main(shared: Path, work: Path, split: str) -> None:
     def form(row: dict) -> np.ndarray:
         return retaken(filled_in(grey(row), grey(chance.choice(hands)), chance), chance)
 
-    trial("blank leaves", 1, blank, JUDGED - {"retake"}, is_marked)
+    def verso(row: dict) -> np.ndarray:
+        return showing_through(blank(row), grey(row), chance)
+
+    trial("blank leaves", 1, blank, JUDGED, is_marked)
+    trial("blank leaves with show-through", 3, verso, JUDGED, is_marked)
     for offset in (0, 2):
         trial("forms", offset, form, {"retake"}, lambda row: row["kind"] in PRINTED, "ab")
 

@@ -22,6 +22,30 @@ def retaken(page: np.ndarray, chance: np.random.Generator) -> np.ndarray:
     return np.ascontiguousarray(np.rot90(lit, chance.choice([0, 0, 0, 1, 2, 3])))
 
 
+def worn(page: np.ndarray, chance: np.random.Generator) -> np.ndarray:
+    """Laid down again: bent by up to 0.25% of its length, unevenly lit, and with six specks."""
+
+    def field(low: float, high: float, side: int) -> np.ndarray:
+        coarse = chance.uniform(low, high, (side, side)).astype(np.float32)
+        return cv2.resize(coarse, page.shape[::-1], interpolation=cv2.INTER_CUBIC)
+
+    unit = max(page.shape) / 1000
+    places = (at + unit * field(-2.5, 2.5, 3) for at in np.indices(page.shape, np.float32)[::-1])
+    bent = cv2.remap(page, *places, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    lit = (bent * field(0.85, 1, 2)).clip(0, 255).astype(np.uint8)
+    for centre in chance.integers(page.shape[::-1], size=(6, 2)).tolist():
+        cv2.circle(lit, centre, round(unit * chance.uniform(1, 2)), 40, -1)
+    return lit
+
+
+def showing_through(leaf: np.ndarray, page: np.ndarray, chance: np.random.Generator) -> np.ndarray:
+    """A blank leaf with 5% to 25% of the ink of the page on its other side."""
+    behind = cv2.resize(page[:, ::-1], leaf.shape[::-1]).astype(np.float32)
+    ink = (1 - behind / max(float(np.percentile(behind, 70)), 1)).clip(0, 1)
+    soft = cv2.GaussianBlur(ink, (0, 0), chance.uniform(0.001, 0.0035) * max(leaf.shape))
+    return (leaf * (1 - chance.uniform(0.05, 0.25) * soft)).astype(np.uint8)
+
+
 def blurred(page: np.ndarray, chance: np.random.Generator) -> np.ndarray:
     """A Gaussian of 0.25% to 0.6% of the long side, which is 5 to 12 px on 2,000."""
     return noisy(

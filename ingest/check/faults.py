@@ -30,10 +30,9 @@ def faults_of(document: str, frames: Sequence[Frame]) -> Iterator[Finding]:
         others = [
             each.look for each in (*frames[start:at], *frames[at + 1 : start + _NEIGHBOURS + 1])
         ]
-        has_writing = frame.signs.invert != "no writing"
         if odd := _odd_resolution(frame.look, others):
             yield Finding("resolution", document, frame.page.source, odd)
-        if fault := fault_of(frame.look.quality, has_writing, [each.quality for each in others]):
+        if fault := fault_of(frame.look.quality, frame.score, [each.quality for each in others]):
             yield Finding(_FAULTS[fault][0], document, frame.page.source, _FAULTS[fault][1])
 
 

@@ -24,6 +24,8 @@ class Frame:
     page: Page
     look: Look
     signs: Signs
+    score: float
+    """Of its reading."""
 
 
 def key_of(page: Page) -> str:
@@ -56,8 +58,8 @@ def look_at(run: Run, pages: Sequence[Page]) -> dict[Page, str]:
 
 
 def frame_of(store: Store, page: Page) -> Frame:
-    signs = store.need("reading", page.reading_key(), PageReading).signs
-    return Frame(page, store.need("look", key_of(page), Look), signs)
+    read = store.need("reading", page.reading_key(), PageReading)
+    return Frame(page, store.need("look", key_of(page), Look), read.signs, read.reading.score)
 
 
 def retakes_in(run: Run, documents: Sequence[Sequence[Frame]]) -> Iterator[tuple[Frame, Frame]]:

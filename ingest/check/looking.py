@@ -15,7 +15,7 @@ from orientation import quality
 if TYPE_CHECKING:
     from orientation.retakes import Features
 
-REVISION = 1
+REVISION = 2
 """Raise it when a page would be measured, or a pair judged, differently."""
 NEARBY = 4
 """How many frames later a retake is looked for."""

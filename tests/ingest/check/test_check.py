@@ -4,7 +4,7 @@ import shutil
 import tomllib
 
 import pytest
-from PIL import ImageDraw, ImageFilter, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 import ingest
 from tests.ingest.archives import blank, configure, contents, page, run, save
@@ -117,12 +117,42 @@ def test_the_list_for_the_bureau_holds_no_formula_and_replaces_no_other_file(del
         assert run("check", delivery, "--csv", delivery / other).returncode == 2
 
 
-def test_copies_of_one_printed_form_are_no_retakes(tmp_path):
+def test_of_a_frame_that_was_shot_again_for_being_dark_the_dark_one_is_left_out(tmp_path):
+    frames = [page(1), page(2), page(3).point(lambda tone: tone // 6), page(3), page(4)]
+    frames[3] = rescanned(page(3)).filter(ImageFilter.GaussianBlur(0.5))
+    for number, frame in enumerate(frames, 1):
+        save(tmp_path, f"reel/{number}.jpg", frame)
+    assert findings(tmp_path)["retake", "reel/4.jpg"]["exclude"] == "reel/3.jpg"
+
+
+def test_overlapping_sections_of_one_sheet_are_no_retakes(tmp_path):
+    save(tmp_path, "map/1.jpg", page(1).crop((0, 0, 600, 500)))
+    save(tmp_path, "map/2.jpg", page(1).crop((0, 220, 600, 720)))
+    assert run("check", tmp_path).returncode == 0
+
+
+def test_a_blank_leaf_is_neither_blurred_nor_badly_exposed(tmp_path):
+    behind = ImageOps.mirror(page(9)).filter(ImageFilter.GaussianBlur(4))
+    blanks = {
+        "show-through": Image.blend(blank(), behind, 0.2),
+        "white": Image.blend(Image.new("RGB", behind.size, "white"), behind, 0.15),
+        "negative": blank(),
+    }
+    for name, leaf in blanks.items():
+        for number, frame in enumerate([page(1), page(2), leaf, page(4), page(5)]):
+            shot = ImageOps.expand(frame, 30, "black")
+            shot = ImageOps.invert(frame) if name == "negative" else shot
+            save(tmp_path, f"{name}/{number}.jpg", shot)
+    assert {key for key in findings(tmp_path) if key[0] != "duplicate"} == set()
+
+
+@pytest.mark.parametrize("ink", [(20, 20, 90), (150, 150, 150)])
+def test_copies_of_one_printed_form_are_no_retakes(tmp_path, ink):
     for number, name in enumerate(["Ann Hale, pilot", "Thomas Wray", "J. Okafor, clerk"]):
         form = page(1).copy()
         pen = ImageDraw.Draw(form)
         pen.rectangle((0, 300, 600, 380), form.getpixel((0, 0)))
-        pen.text((150, 320), name, (20, 20, 90), ImageFont.load_default(30))
+        pen.text((150, 320), name, ink, ImageFont.load_default(30))
         save(tmp_path, f"forms/{number}.jpg", rescanned(form, (number * 4, 3)))
     assert run("check", tmp_path).returncode == 0
 
