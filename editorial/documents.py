@@ -85,7 +85,8 @@ class Document:
     writing: Literal["horizontal", "vertical"] = "horizontal"
     reading: Direction = "ltr"
     publish: bool = True
-    transcript: str | None = None
+    transcript: str | Literal[False] | None = None
+    """False publishes no text at all."""
     deskew: bool = False
     split: bool = False
     crop: bool = False

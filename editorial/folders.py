@@ -144,11 +144,9 @@ def _gather(
             name = names.find(table.name)
         for key in (*table.settings, *(entry.kind for entry in table.entries[:1])):
             with source.at((*keys, key)):
-                if name not in documents and key in (
-                    "transcript",
-                    "slug",
-                    *(e.kind for e in table.entries),
-                ):
+                is_of_pages = key in ("transcript", "slug", *(e.kind for e in table.entries))
+                is_passed_down = key == "transcript" and table.settings[key] is False
+                if name not in documents and is_of_pages and not is_passed_down:
                     below = next(each for each in documents if each.startswith(name + "/"))
                     raise Mistake(
                         f'"{name}" is a folder with no pages of its own. '

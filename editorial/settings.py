@@ -32,13 +32,14 @@ _SITE: Readers = {
     **dict.fromkeys(("title", "description", "language"), values.text),
     **dict.fromkeys(("html", "tiles", "pdf"), values.flag),
     "base_url": values.base_url,
-    "metadata": lambda value: value is not False and (values.name(value) or None),
+    "metadata": values.path_or_false,
     "fields": values.texts,
 }
 _BUILD: Readers = {
     "quality": values.whole(1, 100),
     "profile": values.choice("conservative", "balanced"),
     "timeout": values.seconds,
+    "texts": values.name,
     **GEOMETRY,
 }
 _DOCUMENT: Readers = {
@@ -48,7 +49,7 @@ _DOCUMENT: Readers = {
     "reading": values.choice("ltr", "rtl"),
     "publish": values.flag,
     "slug": values.slug,
-    "transcript": lambda value: values.name(value) or None,
+    "transcript": values.path_or_false,
     **GEOMETRY,
 }
 _HOMES = {"[documents.NAME]": (*_DOCUMENT, *PAGE_LISTS), "[site]": _SITE, "[build]": _BUILD}
@@ -78,6 +79,8 @@ class Build:
     profile: Literal["conservative", "balanced"] = "conservative"
     timeout: float = 120.0
     """The seconds that one page may take."""
+    texts: str = ""
+    """An export folder, with a recogniser's files beside its pages."""
     deskew: bool = False
     split: bool = False
     crop: bool = False

@@ -136,6 +136,10 @@ def name(value: object) -> str:
     return text(value).replace("\\", "/")
 
 
+def path_or_false(value: object) -> str | Literal[False] | None:
+    return False if value is False else name(value) or None
+
+
 def base_url(value: object) -> str:
     if not (address := text(value)):
         return ""

@@ -23,6 +23,8 @@ class Header:
     """For a PDF: no image in it is masked or remapped, so each looks just as it is stored."""
     plain_drawing: bool = True
     """For a PDF: nor does the way in which a page draws an image remap it."""
+    has_fonts: bool = True
+    """For a PDF: it may have a font, without which it has no text."""
 
     @property
     def is_pdf(self) -> bool:

@@ -73,7 +73,7 @@ def pdf_header(path: Path) -> Header:
         with open_pdf(path) as document:
             pages = len(document)
         formats.check_pages(pages)
-        between, remapped = [], False
+        between, remapped, has_fonts = [], False, False
         for objects, stream in _parts(data):
             between.append(objects)
             for text in (objects, stream):
@@ -81,6 +81,7 @@ def pdf_header(path: Path) -> Header:
                     raise WouldMislead(
                         CANNOT_DRAW.format("a layer that shows while another is off")
                     )
+                has_fonts |= b"/Font" in text or b"/Encrypt" in text
                 remapped |= bool(_TRANSFER.search(text) or _REMAPPED_INLINE.search(text))
     structure = b"".join(between)
     plain = _ALTERS_AN_IMAGE.search(structure) is None
@@ -90,7 +91,7 @@ def pdf_header(path: Path) -> Header:
     megapixels = min(1.5 * width**2 / 1e6, formats.MAX_MEGAPIXELS)
     # Where no dictionary gives a width, any image is inline, perhaps in a stream we cannot read.
     plain_drawing = width > 0 and not remapped and not _ALTERS_AN_IMAGE.search(unescaped)
-    return Header(file_digest(path), "PDF", pages, megapixels, (), plain, plain_drawing)
+    return Header(file_digest(path), "PDF", pages, megapixels, (), plain, plain_drawing, has_fonts)
 
 
 def _parts(data: mmap.mmap) -> Iterator[tuple[bytes, bytes]]:

@@ -3,6 +3,7 @@
 import atexit
 import ctypes
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -37,8 +38,18 @@ def _document(path: Path, digest: str, stretch: int) -> pdfium.PdfDocument:
 atexit.register(_document.cache_clear)
 
 
+def opened_at(scan: ScanPage) -> pdfium.PdfDocument:
+    return _document(scan.path, scan.header.digest, scan.index // _PAGES_PER_OPENING)
+
+
+def unit_square_to_points(page: pdfium.PdfPage) -> Affine:
+    """From the page as it is shown."""
+    left, bottom, right, top = page.get_bbox()
+    return UNDO_TURN[page.get_rotation()].then(Affine(right - left, 0, left, 0, bottom - top, top))
+
+
 def decode_pdf(scan: ScanPage, long_side: int | None) -> Picture:
-    page = _document(scan.path, scan.header.digest, scan.index // _PAGES_PER_OPENING)[scan.index]
+    page = opened_at(scan)[scan.index]
     try:
         return _decode(page, scan, long_side)
     finally:
@@ -47,8 +58,7 @@ def decode_pdf(scan: ScanPage, long_side: int | None) -> Picture:
 
 def _decode(page: pdfium.PdfPage, scan: ScanPage, long_side: int | None) -> Picture:
     points, rotation = page.get_size(), page.get_rotation()
-    left, bottom, right, top = page.get_bbox()
-    to_points = UNDO_TURN[rotation].then(Affine(right - left, 0, left, 0, bottom - top, top))
+    to_points = unit_square_to_points(page)
     items = pdf_overlays.objects(page)
     redactions = pdf_overlays.redactions(page, scan.index)
     images, drawn = contents(items, to_points.inverse())
@@ -56,21 +66,21 @@ def _decode(page: pdfium.PdfPage, scan: ScanPage, long_side: int | None) -> Pict
     full, resized = full_size(points, images, drawn, scan.header.plain_images)
     size = fitted(*full, long_side)
     alone = scan.header.plain_images and len(images) == 1 and not drawn
-    in_doubt = alone and (not scan.header.plain_drawing or _in_a_layer(images[0].image))
+    in_doubt = alone and (not scan.header.plain_drawing or any(layers_of(images[0].image)))
     mends = [mend for placed in images if (mend := pdf_image.mended_jpeg(placed.image))]
     pixels = _as_stored(images[0], size) if alone and not in_doubt else None
     if pixels is None:
         formats.check_size(*size)
         if mends:
             with open_mended(scan.path, mends) as mended:
-                pixels = _rendered(mended[scan.index], size)
+                pixels = rendered(mended[scan.index], size)
         else:
-            pixels = _rendered(page, size)
+            pixels = rendered(page, size)
         for placed in images:
             if placed.share >= MOST_OF_A_PAGE:
                 pdf_image.check_drawn(placed.image, page_is_white=bool(pixels.min() == 255))
         for box in redactions:
-            _black_out(pixels, to_points.inverse().box(*box))
+            black_out(pixels, to_points.inverse().box(*box))
     main = max(images, key=lambda placed: (round(placed.share, 1), placed.size), default=None)
     to_scan = to_points
     if main and main.share >= MOST_OF_A_PAGE:
@@ -83,15 +93,14 @@ def _decode(page: pdfium.PdfPage, scan: ScanPage, long_side: int | None) -> Pict
     return Picture(pixels, full, to_scan, tag, first_look, 2 if revised else 1, dpi)
 
 
-def _in_a_layer(image: pdfium.PdfImage) -> bool:
+def layers_of(item: pdfium.PdfObject) -> Iterator[raw.FPDF_PAGEOBJECTMARK]:
     """Only the renderer knows whether a layer is on."""
-    for index in range(raw.FPDFPageObj_CountMarks(image)):
+    for index in range(raw.FPDFPageObj_CountMarks(item)):
         name, length = (raw.FPDF_WCHAR * 3)(), ctypes.c_ulong()
-        mark = raw.FPDFPageObj_GetMark(image, index)
+        mark = raw.FPDFPageObj_GetMark(item, index)
         raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), length)
         if bytes(name).decode("utf-16-le") == "OC\0":
-            return True
-    return False
+            yield mark
 
 
 def _as_stored(placed: Placed, size: Size) -> Pixels | None:
@@ -111,7 +120,7 @@ def _as_stored(placed: Placed, size: Size) -> Pixels | None:
     return None if pixels is None else oriented(pixels, orientation)
 
 
-def _rendered(page: pdfium.PdfPage, size: Size) -> Pixels:
+def rendered(page: pdfium.PdfPage, size: Size) -> Pixels:
     # `PdfPage.render` rounds a size up, which would resample a scan that is wanted pixel for pixel.
     bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR, rev_byteorder=True)
     bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
@@ -124,7 +133,7 @@ def _rendered(page: pdfium.PdfPage, size: Size) -> Pixels:
     return (pixels[..., 0] if is_grey else pixels).copy()
 
 
-def _black_out(pixels: Pixels, box: Box) -> None:
+def black_out(pixels: Pixels, box: Box) -> None:
     """Cover every pixel that `box`, a part of the unit square, touches."""
     left, top, right, bottom = np.clip(box, 0, 1) * (pixels.shape[1::-1] * 2)
     pixels[math.floor(top) : math.ceil(bottom), math.floor(left) : math.ceil(right)] = 0

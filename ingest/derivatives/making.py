@@ -7,7 +7,7 @@ from typing import cast
 from ingest.derivatives.comments import staged_name, with_comment
 from ingest.derivatives.order import Made, Order, PageReading
 from ingest.derivatives.planes import Planes
-from ingest.derivatives.rendition import Derivatives, Rendition
+from ingest.derivatives.rendition import Derivatives, Rendition, Shown
 from ingest.derivatives.treated import TreatedPage
 from ingest.errors import cannot_write
 from ingest.files import write_atomically
@@ -53,7 +53,10 @@ def make(page: DecodedPage, order: Order) -> Made:
             encoded = True
         renditions.append(rendition)
     read = read_page(page) if order.read else None
-    derivatives = Derivatives(tuple(renditions), found.cut_doubt, found.crop_doubt, found.gutter)
+    shown = Shown(picture.full_size, picture.to_scan)
+    derivatives = Derivatives(
+        tuple(renditions), shown, found.cut_doubt, found.crop_doubt, found.gutter
+    )
     return Made(read, turn, derivatives, encoded)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ingest.affine import Box
+from ingest.affine import Affine, Box
 from ingest.derivatives.treatment import REVISION
 from ingest.files import digest
 from site_build.catalogue import Half, Transform
@@ -55,11 +55,21 @@ class Rendition:
 
 
 @dataclass(frozen=True, slots=True)
+class Shown:
+    """A page as an image viewer shows it, at the scan's own resolution."""
+
+    size: tuple[int, int]
+    to_scan: Affine
+    """From its unit square to the scan's stored pixels."""
+
+
+@dataclass(frozen=True, slots=True)
 class Derivatives:
     """Of one page at one turn."""
 
     renditions: tuple[Rendition, ...]
     """From left to right."""
+    shown: Shown
     cut_doubt: str = ""
     crop_doubt: str = ""
     gutter: float | None = None

@@ -57,7 +57,7 @@ class Archive(Mapping[str, list[Scan]]):
 
 def discover(run: Run) -> Archive:
     listing = walk(run.project)
-    files = select(run.project.raw, listing)
+    files = select(run.project.raw, listing, [table.name for table in run.settings.tables])
     headers = read_headers(run, listing, files.scans)
     documents = gather({source: headers[source].is_pdf for source in files.scans})
     uncounted = [name for name, own in documents.items() if not all(headers[s].pages for s in own)]

@@ -5,12 +5,13 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from editorial.pages import fold
 from ingest.decode import formats
+from ingest.discover.tool_folders import working_copies
 from ingest.discover.walk import Listing
 from ingest.errors import IngestError
 from site_build.transcripts import SUFFIXES as TEXT_SUFFIXES
@@ -38,6 +39,8 @@ class ScanFiles:
     others: list[str]
     twins: dict[str, str]
     """For those of the `others` that are a page in a less usable format, the scan of that page."""
+    working_copies: set[str]
+    """Those of the `others` that a recogniser made from the scans."""
 
 
 def suffix(source: str) -> str:
@@ -52,7 +55,8 @@ def stem_key(source: str) -> tuple[str, str]:
     return folder, fold(name.rpartition(".")[0] or name)
 
 
-def select(raw: Path, listing: Listing) -> ScanFiles:
+def select(raw: Path, listing: Listing, named: Collection[str] = ()) -> ScanFiles:
+    """`named` are the documents and folders that editorial.toml has a table for."""
     found = _without_namesakes([source for source in listing.files if _is_scan(raw, source)])
     if not any(listing.files[source] for source in found):
         raise IngestError(
@@ -60,7 +64,8 @@ def select(raw: Path, listing: Listing) -> ScanFiles:
             "Check that the drive is mounted, or name the folder with --raw."
         )
     twins = _twins(found)
-    found = [source for source in found if source not in twins]
+    made = working_copies(found, listing.files, named)
+    found = [source for source in found if source not in twins and source not in made]
     pages = set(found)
     others = [source for source in listing.files if source not in pages]
     masters = {stem_key(s): s for s in found if suffix(s) in formats.MASTER_SUFFIXES}
@@ -70,7 +75,7 @@ def select(raw: Path, listing: Listing) -> ScanFiles:
             copies[masters[stem_key(source)]].append(source)
         else:
             scans.append(source)
-    return ScanFiles(scans, dict(copies), others, twins)
+    return ScanFiles(scans, dict(copies), others, twins, made)
 
 
 def _twins(found: list[str]) -> dict[str, str]:

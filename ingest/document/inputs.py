@@ -5,7 +5,7 @@ from ingest.discover.archive import Archive
 from ingest.files import digest, fingerprint, program
 from ingest.run import Run
 from ingest.state.results import Inputs
-from ingest.texts.finding import TranscriptFile
+from ingest.texts.files import TranscriptFile
 
 SCANS, LOCK = "the scans", "editorial.lock"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ingest.derivatives import addresses
 from ingest.derivatives.order import PageReading
-from ingest.derivatives.rendition import Derivatives, Rendition
+from ingest.derivatives.rendition import Derivatives, Rendition, Shown
 from ingest.document.page import Page
 from ingest.document.settle import SettledDocument
 from ingest.errors import ScanError
@@ -28,6 +28,7 @@ class PageOutcome:
     cut_doubt: str
     crop_doubt: str
     gutter: float | None
+    shown: Shown
     listed: catalogue.Page
     former_images: tuple[tuple[str, str], ...] = ()
     """Size and path of those that the site has at a former address. A JPEG cannot forward."""
@@ -79,7 +80,7 @@ def outcomes(
                 (size, addresses.image_path(*at, size)) for at in former for size in listed.images
             )
             kept = tuple((size, path) for size, path in paths if path in on_site)
-            found = made.cut_doubt, made.crop_doubt, made.gutter
+            found = made.cut_doubt, made.crop_doubt, made.gutter, made.shown
             yield PageOutcome(page, read, decision, rendition, *found, listed, kept)
 
 

@@ -15,8 +15,10 @@ from ingest.publish.ownership import CATALOGUE
 from ingest.report.model import Failure, Note
 from ingest.run import Run
 from ingest.state.results import DocumentResult, Inputs
-from ingest.texts.finding import Transcripts, find_transcripts
-from ingest.texts.gathering import Texts, gather_texts
+from ingest.texts.files import Transcripts
+from ingest.texts.finding import find_transcripts
+from ingest.texts.gathering import gather_texts
+from ingest.texts.pieces import Texts
 from ingest.workers.page_task import PageJobs
 from site_build.catalogue import About
 from site_build.history import Shown
@@ -38,7 +40,7 @@ class DocumentPlan:
     undecided: tuple[str, ...]
     """Of "mirror" and "invert", those that no editor has set either way."""
     texts: str
-    """The name under which the store has their HTML, by page number."""
+    """The name under which the store has their `Pieces`."""
     notes: tuple[Note, ...]
     failures: tuple[Failure, ...]
     """Of its transcripts."""
@@ -70,13 +72,15 @@ def make_plan(run: Run, archive: Archive) -> Plan:
         check_removals(run, archive)
     editorial.check_settings(settings, run.lock, archive, beside_scans, withheld)
     instructions = with_slugs(run, editorial.instructions(settings, archive))
-    transcripts = find_transcripts(project, archive, instructions)
+    transcripts = find_transcripts(project, archive, instructions, settings.build.texts)
     site = _site(run)
     shared = shared_inputs(run, site.key)
 
     unchanged, changed = {}, {}
     for name in archive:
-        inputs = own_inputs(run, archive, name, instructions[name], transcripts[name]) | shared
+        inputs = (
+            own_inputs(run, archive, name, instructions[name], transcripts.files[name]) | shared
+        )
         last = run.last_results.get(name)
         if last and not project.export and last.is_from(inputs) and run.outputs.has(last.files):
             unchanged[name] = last
@@ -93,8 +97,8 @@ def make_plan(run: Run, archive: Archive) -> Plan:
     for name in changed:
         document = instructions[name].applied(settings, name, archive[name])
         jobs = run.jobs_for(document)
-        texts = gather_texts(run, document, transcripts[name])
         pictures = Pictures(run, document, jobs, before)
+        texts = gather_texts(pictures, transcripts)
         document = guard.follow(document, texts.claims, texts.has_more, pictures)
         plans.append(_document_plan(run, document, changed[name], jobs, texts))
     guard.check(accept=run.options.accept_order)
@@ -104,8 +108,8 @@ def make_plan(run: Run, archive: Archive) -> Plan:
 def _document_plan(
     run: Run, document: editorial.Document, inputs: Inputs, jobs: PageJobs, texts: Texts
 ) -> DocumentPlan:
-    stored = fingerprint(texts.html)
-    run.store.put("texts", stored, texts.html)  # A first build could not hold them all.
+    stored = fingerprint(texts.pieces)
+    run.store.put("texts", stored, texts.pieces)  # A first build could not hold them all.
     return DocumentPlan(
         id=document.id,
         inputs=inputs,

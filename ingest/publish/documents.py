@@ -14,13 +14,13 @@ from ingest.files import digest, fingerprint
 from ingest.publish.folder import Folder
 from ingest.publish.stand_ins import stand_ins
 from ingest.publish.text_shelf import ShelvedTexts
-from ingest.publish.texts import page_texts
 from ingest.report import html
 from ingest.report.composing import document_report
 from ingest.report.model import Report
 from ingest.run import Run
 from ingest.state.history import pages_by_source
 from ingest.state.results import DocumentResult, Files, Inputs
+from ingest.texts.laying import Laying
 from site_build import catalogue
 from site_build.bundle import Bundle
 
@@ -80,9 +80,12 @@ def contents_of(run: Run, work: Work, document: SettledDocument) -> Contents:
     listed = replace(plan.description.with_pages(pages), cover=cover)
     if before:
         listed = with_cover_kept(listed, before, plan.cover)
-    shelved = ShelvedTexts.of(run.store, page_texts(run, plan, listed.pages))
+    laying = Laying(run, plan, {end.page: (end.decision.turn, end.shown) for end in made})
+    shelved = ShelvedTexts.of(run.store, laying.page_texts(listed.pages))
     listed = _with_files(run, listed, shelved.texts)
-    return Contents(listed, shelved, document_report(document, ends), images, keys)
+    report = document_report(document, ends)
+    report = replace(report, notes=(*report.notes, *laying.notes()))
+    return Contents(listed, shelved, report, images, keys)
 
 
 def _with_files(

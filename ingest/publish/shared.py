@@ -111,7 +111,7 @@ def _record(run: Run, plan: Plan, results: Results, this: LastBuild) -> None:
         for shelf in ("result", "details"):
             store.keep_only(shelf, lambda owner: owner in results or owner.startswith("/"))
         store.keep_only("texts", {result.texts for result in results.values()}.__contains__)
-        paths = {file.path for files in plan.transcripts.values() for file in files}
+        paths = {file.path for files in plan.transcripts.files.values() for file in files}
         store.keep_only("transcript", paths.__contains__)
         scans = plan.archive.keys_of_scans
         if any(each.inputs.get(SCANS) != scans.get(name) for name, each in last.items()):

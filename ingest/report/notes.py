@@ -7,7 +7,7 @@ from itertools import chain
 from ingest.discover.archive import Archive
 from ingest.discover.selection import suffix
 from ingest.report.model import Note
-from ingest.texts.finding import Transcripts
+from ingest.texts.files import Transcripts
 from ingest.wording import counted, listed
 from site_build.transcripts import SUFFIXES
 
@@ -28,9 +28,13 @@ def unused_files(archive: Archive, transcripts: Transcripts) -> Iterator[Note]:
                 f", {scan}" if in_folder[_folder(source)] <= _MOST_APART else " of the same name"
             )
             yield Note(source, f"not used: the page comes from its {called}{which}")
-    used = {file.path for file in chain.from_iterable(transcripts.values())} | files.twins.keys()
+    used = {file.path for file in chain.from_iterable(transcripts.files.values())}
+    yield from (note for note in transcripts.unused if note.source not in used)
+    used.update(files.twins, (note.source for note in transcripts.unused))
     for source in (source for source in files.others if source not in used):
-        if suffix(source) in SUFFIXES:
+        if source in files.working_copies:
+            yield Note(source, "not used: it is a recogniser's working copy of a scan")
+        elif suffix(source) in SUFFIXES:
             yield Note(source, "not used: it is not the transcript of any document or scan")
         else:
             yield Note(source, "not used: it is not a scan or a transcript of a kind we read")

@@ -20,6 +20,8 @@ PageShelf = Literal[
     "parts",
     "exported",
     "pin suits",
+    "on the ink",
+    "text layer",
     "look",
     "view",
     "retakes",

@@ -117,17 +117,19 @@ class DecodedPage:
         return self._detect(grey)
 
     def check_unchanged(self) -> None:
-        """New pixels must never be filed under the old content's hash."""
-        now = signature(self.page.path)
-        # Another machine may number the same file's inode differently.
-        if not (now and self._seen and now[:3] == self._seen[:3]):
-            raise MayPass(
-                "the file changed while it was being read; the next build will pick it up"
-            )
+        check_unchanged(self.page.path, self._seen)
 
     def _detect(self, grey: Pixels) -> Reading:
         how = self.reader
         return orientation.detect(grey, profile=how.profile, writing=how.writing, model=how.model)
+
+
+def check_unchanged(path: Path, seen: Signature | None) -> None:
+    """New pixels must never be filed under the old content's hash."""
+    now = signature(path)
+    # Another machine may number the same file's inode differently.
+    if not (now and seen and now[:3] == seen[:3]):
+        raise MayPass("the file changed while it was being read; the next build will pick it up")
 
 
 def run(task: tuple[tuple[ScanPage, Signature | None, View, Reader], str, object]) -> object:

@@ -6,8 +6,10 @@ from site_build.transcripts.names import ScanNames
 from site_build.transcripts.records import NotATranscript, Section, Transcript, TranscriptError
 
 __all__ = [
+    "RECOGNISED",
     "REVISION",
     "SUFFIXES",
+    "TYPED",
     "NotATranscript",
     "ScanNames",
     "Section",
@@ -16,9 +18,11 @@ __all__ = [
     "read_transcript",
 ]
 
-REVISION = 5
+REVISION = 6
 """Raise it whenever a file would be read differently, so that cached transcripts are dropped."""
-SUFFIXES = (".docx", ".md", ".txt", ".xml")
+TYPED = (".docx", ".md", ".txt")
+RECOGNISED = (".xml", ".hocr", ".html")
+SUFFIXES = TYPED + RECOGNISED
 """Where one transcript is saved in several forms, the earliest of these is read."""
 LARGEST_MB = 64
 """Of text, once unzipped. A dense typed page is about 0.003 MB, or 0.03 MB as Word stores it."""
@@ -47,10 +51,11 @@ def read_transcript(
                 from site_build.transcripts.typed import plain_tree
 
                 tree = plain_tree(_content(path))
-            case ".xml":
-                from site_build.transcripts.ocr import ocr_tree
+            case ".xml" | ".hocr" | ".html" as ending:
+                from site_build.transcripts.recognised import reading
 
-                tree = ocr_tree(_content(path))
+                pages = reading.xml_pages if ending == ".xml" else reading.html_pages
+                return reading.transcript_of(pages(_content(path)), whole=whole)
             case _:
                 raise TranscriptError(
                     "this kind of file cannot be read. Save it as .docx, .md or .txt."

@@ -151,6 +151,12 @@ def _tags(element: Element, outermost: bool = False) -> tuple[str, str]:
             return '<div class="table" tabindex="0" dir="auto"><table>', "</table></div>"
         case "small-caps":
             return '<span class="small-caps">', "</span>"
+        case "unclear":
+            return '<u class="unclear">', "</u>"
+        case "supplied":
+            return "[", "]"
+        case "line" if number:
+            return f'<span data-line="{number}">', "</span>"
         case "note-link" if number:
             return f'<a href="#note-{number}">{number}', "</a>"
         case "typed-call" if number:

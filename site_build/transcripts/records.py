@@ -26,6 +26,10 @@ class Section:
     """If it does so just once, what that line names, or "" for a page break."""
     without_note: tuple[str, ...] = ()
     """The labels of its calls that have no note, or none that is surely theirs."""
+    layout: bytes = b""
+    """A packed `Layout`, if the file says where its lines lie."""
+    image: str = ""
+    """What a recogniser's file calls the picture."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ _CALL = re.compile(r"\[\^([^\]\[\s]+)\]")
 
 def plain_tree(content: bytes) -> Element:
     root = Element("div")
-    for paragraph in re.split(r"\n(?:[ \t]*\n)+", _decoded(content)):
+    for paragraph in re.split(r"\n(?:[ \t]*\n)+", decoded(content)):
         first, *others = (line.rstrip() for line in paragraph.split("\n"))
         element = SubElement(root, "p")
         element.text = first
@@ -52,7 +52,7 @@ def markdown_tree(content: bytes, names: ScanNames) -> Element:
     # "[illegible](two-words)" is not a link either, and keeps its brackets.
     parser.validateLink = lambda url: bool(re.match("https?:|mailto:", url))  # type: ignore[method-assign]
 
-    text = _PANDOC_BREAK.sub(PAGE_BREAK, _COMMENT.sub("", _decoded(content)))
+    text = _PANDOC_BREAK.sub(PAGE_BREAK, _COMMENT.sub("", decoded(content)))
     lines = text.replace(PAGE_BREAK, f"\n\n{PAGE_BREAK}\n\n").split("\n")
     state: dict[str, object] = {}
     text = "\n".join(_set_apart(line, names) for line in lines)
@@ -99,7 +99,7 @@ def _number_as_typed(tokens: "list[Token]") -> None:
             token.attrSet("value", last[token.level])
 
 
-def _decoded(content: bytes) -> str:
+def decoded(content: bytes) -> str:
     remedy = "Save it again with the encoding UTF-8."
     try:
         # A byte-order mark overrules the encoding that is named here.

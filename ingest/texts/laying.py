@@ -1,0 +1,147 @@
+"""Gives each published page, and each half of a spread, its text and the places of its lines."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from ingest.affine import Affine
+from ingest.derivatives.rendition import Shown
+from ingest.document.page import Page, content_key
+from ingest.document.plan import DocumentPlan
+from ingest.files import fingerprint
+from ingest.report.model import Note
+from ingest.run import Run
+from ingest.texts.carrying import Canvas, carried, holders, shared_out
+from ingest.texts.pieces import Exported, Piece, Pieces
+from ingest.texts.sights import OFF_THE_INK, Guess, Lie, Sight, guess
+from ingest.wording import counted, listed
+from ingest.workers.job import Job
+from ingest.workers.page_task import View
+from orientation.reading import Turn
+from site_build import catalogue
+from site_build.page_text import PageText
+from site_build.transcripts.recognised.layout import Layout
+from site_build.transcripts.recognised.markup import html_of
+from site_build.transcripts.recognised.outlines import box
+
+INK_REVISION = 1
+"""Raise it when `ink.best_fit` would answer differently."""
+_INK_SIDE = 1200
+
+
+@dataclass(frozen=True, slots=True)
+class _Laid:
+    """A piece of a page whose images were made, with what its recogniser may have seen."""
+
+    page: Page
+    piece: Piece
+    lie: Lie
+    guess: Guess
+
+    @property
+    def key(self) -> str:
+        asked = fingerprint(INK_REVISION, self.piece.layout, self.guess.sights)
+        return f"{content_key(self.page.scan, self.page.index)} {asked}"
+
+    def job(self) -> Job:
+        page, asked = self.page, (self.piece.layout, [each.to_shown for each in self.guess.sights])
+        step = "ingest.texts.ink:best_fit"
+        return page.jobs.job(page.scan, page.index, step, asked, View(_INK_SIDE))
+
+    def sight(self, run: Run) -> Sight | None:
+        if self.guess.is_sure or not self.guess.sights:
+            return next(iter(self.guess.sights), None)
+        place = run.store.get("on the ink", self.key, int)
+        return None if place is None or place < 0 else self.guess.sights[place]
+
+
+class Laying:
+    """Of one document. Its pages are taken one by one, since their words take much memory."""
+
+    def __init__(
+        self, run: Run, plan: DocumentPlan, made: Mapping[Page, tuple[Turn, Shown]]
+    ) -> None:
+        """A page that was not `made` shows a stand-in, and so gets no boxes."""
+        self._run, self._id = run, plan.id
+        self._pieces = pieces = run.store.need("texts", plan.texts, Pieces)
+        self._doubts: dict[str, dict[int, None]] = defaultdict(dict)
+        self._laid = {
+            page.number: list(_guessed(page, *made[page], pieces[page.number]))
+            for page in made
+            if any(piece.layout or piece.seen for piece in pieces.get(page.number, ()))
+        }
+        laid = (each for own in self._laid.values() for each in own)
+        unsure = {each.key: each for each in laid if each.guess.sights and not each.guess.is_sure}
+        run.work_out("Placing lines", "on the ink", unsure, _Laid.job)
+
+    def page_texts(self, pages: Iterable[catalogue.Page]) -> Iterator[tuple[str, PageText]]:
+        """By slug, for those of the `pages` that have one. Halves with equal texts share it."""
+        for number, group in groupby(pages, lambda page: page.number):
+            halves = list(group)
+            for page, text in zip(halves, self._texts(number, halves), strict=True):
+                if text.html:
+                    yield page.slug, text
+
+    def _texts(self, number: int, halves: Sequence[catalogue.Page]) -> list[PageText]:
+        if number not in self._laid:
+            html = "".join(piece.html for piece in self._pieces.get(number, ()))
+            return [PageText(html)] * len(halves)
+        texts = [PageText("")] * len(halves)
+        for each in self._laid[number]:
+            if sight := each.sight(self._run):
+                more = _with_lines(each, sight, halves, [len(text.lines) for text in texts])
+            else:
+                more = _without_lines(each, halves)
+                if each.piece.layout:
+                    self._doubts[each.guess.doubt or OFF_THE_INK][number] = None
+            pairs = zip(texts, more, strict=True)
+            texts = [PageText(old.html + new.html, old.lines + new.lines) for old, new in pairs]
+        return texts
+
+    def notes(self) -> list[Note]:
+        """On the pages that `page_texts` has given so far."""
+        return [Note(self._id, _said(self._doubts))] if self._doubts else []
+
+
+def _guessed(page: Page, turn: Turn, shown: Shown, pieces: list[Piece]) -> Iterator[_Laid]:
+    lie = Lie(shown, turn, page.treatment.mirror, page.jobs.reader.writing == "vertical")
+    for piece in pieces:
+        found = guess(piece, Layout.unpacked(piece.layout), lie) if piece.layout else Guess()
+        yield _Laid(page, piece, lie, found)
+
+
+def _with_lines(
+    laid: _Laid, sight: Sight, pages: Sequence[catalogue.Page], before: Sequence[int]
+) -> Iterator[PageText]:
+    """`before` counts the lines that each page has from its other pieces."""
+    layout = Layout.unpacked(laid.piece.layout)
+    to_shown = Affine.scaling(1 / layout.size[0], 1 / layout.size[1]).then(sight.to_shown)
+    canvases = _canvases(to_shown.then(laid.lie.shown.to_scan), pages, laid.lie)
+    for blocks, canvas, first in zip(shared_out(layout, canvases), canvases, before, strict=True):
+        blocks, lines = carried(blocks, canvas)
+        yield PageText(html_of(blocks, first), tuple(lines))
+
+
+def _without_lines(laid: _Laid, pages: Sequence[catalogue.Page]) -> Iterator[PageText]:
+    """The text of an exported half still goes to that half alone."""
+    places: Sequence[int] = range(len(pages))
+    if isinstance(seen := laid.piece.seen, Exported):
+        corners = [number for corner in box(0, 0, *seen.size) for number in corner]
+        places = holders(corners, _canvases(seen.to_scan, pages, laid.lie))
+    return (PageText(laid.piece.html if place in places else "") for place in range(len(pages)))
+
+
+def _canvases(to_scan: Affine, pages: Sequence[catalogue.Page], lie: Lie) -> list[Canvas]:
+    sizes = [(page.images["large"].width, page.images["large"].height) for page in pages]
+    carries = [to_scan.then(Affine(*page.transform).inverse()) for page in pages]
+    return [Canvas(*each, lie.is_vertical) for each in zip(carries, sizes, strict=True)]
+
+
+def _said(doubts: dict[str, dict[int, None]]) -> str:
+    count = len({number for numbers in doubts.values() for number in numbers})
+    causes = "; ".join(f"{cause} ({listed(list(numbers))})" for cause, numbers in doubts.items())
+    return (
+        f"the text of {counted(count, 'page')} is shown without boxes on the scan: {causes}. "
+        "To have boxes, recognise the pages that `ingest export` writes."
+    )
