@@ -33,9 +33,9 @@ class MayPass(ScanError):
     """The cause is not in the file's content, so the same file may be read another time."""
 
 
-def cannot_write(error: OSError, folder: Path) -> IngestError:
+def cannot_write(error: OSError, folder: Path, command: str = "build") -> IngestError:
     remedy = "Make room" if error.errno in (errno.ENOSPC, errno.EFBIG) else "Mend that"
     return IngestError(
         f"{error.filename or folder}: {error.strerror or error}. "
-        f"{remedy} and build again; finished work is kept."
+        f"{remedy} and {command} again; finished work is kept."
     )

@@ -6,11 +6,12 @@ outline of each, so that an edit costs the same however large the archive is.
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from site_build import iiif, pages, search, sitemap
 from site_build.bundle import Bundle, digest
 from site_build.catalogue import About, Document
-from site_build.download import pdf_bundles
+from site_build.download import Pictures, pdf_bundles, write_document
 from site_build.outline import Outline
 from site_build.page_text import LinesOf, Texts
 from site_build.pages.document import DocumentPages
@@ -46,6 +47,12 @@ class Site:
         self, document: Document, texts: Texts, lines_of: LinesOf, folder: Path
     ) -> Iterator[Bundle]:
         return pdf_bundles(document, texts, lines_of, self._words, folder)
+
+    def write_pdf(
+        self, file: BinaryIO, document: Document, texts: Texts, lines_of: LinesOf, own: Pictures
+    ) -> list[tuple[int, int]]:
+        """As readers get it, but with other pictures. Returns where each lies in the file."""
+        return write_document(file, document, texts, lines_of, self._words, own)
 
     def document_bundles(
         self, document: Document, texts: Texts, lines_of: LinesOf, pdf_size: int = 0

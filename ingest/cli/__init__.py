@@ -10,7 +10,18 @@ import click
 
 from ingest.errors import IngestError, Status
 
-_COMMANDS = ("check", "build", "report", "review", "pin", "detect", "init", "train", "confirm")
+_COMMANDS = (
+    "check",
+    "build",
+    "report",
+    "export",
+    "review",
+    "pin",
+    "detect",
+    "init",
+    "train",
+    "confirm",
+)
 
 
 class _Commands(click.Group):

@@ -1,5 +1,7 @@
 """Makes a profile for a file that names its colours by the codes of ITU-T H.273 instead."""
 
+import struct
+
 import imagecodecs
 import numpy as np
 
@@ -17,6 +19,8 @@ GAMMAS = {4: 2.2, 5: 2.8, 8: LINEAR, 17: 2.6}
 
 _D65 = (0.3127, 0.3290)
 _SRGB: Primaries = ((0.64, 0.33), (0.30, 0.60), (0.15, 0.06))
+_DATE = struct.pack(">6H", 2000, 1, 1, 0, 0, 0)
+"""In place of the present one, since an exported page holds its profile."""
 
 
 def profile(
@@ -33,8 +37,10 @@ def profile(
     light = np.round(65535 * (tones**curve if curve else in_srgb)).astype(np.uint16)
     whitepoint = (*(white or _D65), 1.0)
     if is_grey:
-        return imagecodecs.cms_profile("gray", whitepoint=whitepoint, transferfunction=light)
-    corners = [value for point in primaries or _SRGB for value in (*point, 1.0)]
-    return imagecodecs.cms_profile(
-        "rgb", whitepoint=whitepoint, primaries=corners, transferfunction=light
-    )
+        made = imagecodecs.cms_profile("gray", whitepoint=whitepoint, transferfunction=light)
+    else:
+        corners = [value for point in primaries or _SRGB for value in (*point, 1.0)]
+        made = imagecodecs.cms_profile(
+            "rgb", whitepoint=whitepoint, primaries=corners, transferfunction=light
+        )
+    return made[:24] + _DATE + made[24 + len(_DATE) :]

@@ -18,6 +18,11 @@ def heif_size(data: bytes) -> Size:
     return width, height
 
 
+def open_deep(data: bytes) -> pi_heif.HeifFile:
+    """More than 8 bits are moved to the top of 16."""
+    return pi_heif.open_heif(data, convert_hdr_to_8bit=False)
+
+
 def heif_samples(image: pi_heif.HeifFile) -> tuple[Samples, bytes | None]:
     """With their colour profile."""
     samples = Samples.by_channels(np.array(image))

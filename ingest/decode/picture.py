@@ -58,7 +58,7 @@ def picture_of(
     decode: Callable[[Size], Decoded],
 ) -> Picture:
     """`decode` gives the pixels at the size that it is told."""
-    full = _with_square_pixels(stored, resolution)
+    full = with_square_pixels(stored, resolution)
     pixels, revised = decode(fitted(*full, long_side))
     return Picture(
         oriented(pixels, orientation),
@@ -69,7 +69,7 @@ def picture_of(
     )
 
 
-def _with_square_pixels(size: Size, resolution: tuple[float, float] | None) -> Size:
+def with_square_pixels(size: Size, resolution: tuple[float, float] | None) -> Size:
     """Stretch the coarser axis of a scan such as a fax, made at 204 by 98 dpi."""
     across, down = map(float, resolution or (0, 0))
     finer, coarser = max(across, down), min(across, down)

@@ -22,7 +22,7 @@ class TreatedPage:
 
     def measured(self, *, find_blanks: bool) -> Measured:
         asked = self.asked
-        if not (asked.cut or "find" in (asked.skew, asked.crop) or find_blanks):
+        if not (asked.needs_measuring or find_blanks):
             return Measured([(asked, False)])
         from ingest.derivatives.measuring import measured
 

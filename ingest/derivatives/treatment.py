@@ -60,6 +60,10 @@ class Treatment:
         )
 
     @property
+    def needs_measuring(self) -> bool:
+        return bool(self.cut) or "find" in (self.skew, self.crop)
+
+    @property
     def is_only_a_turn(self) -> bool:
         return self == Treatment(turn=self.turn)
 

@@ -7,14 +7,14 @@ from ingest.run import Run
 from ingest.state.results import Inputs
 from ingest.texts.files import TranscriptFile
 
-SCANS, LOCK = "the scans", "editorial.lock"
+SCANS, LOCK, TEMPLATES = "the scans", "editorial.lock", "the templates"
 
 
 def shared_inputs(run: Run, theme: str) -> Inputs:
     return {
         "[build]": fingerprint(run.settings.build),
         "[site]": fingerprint(run.settings.site, run.outputs.site_url),
-        "the templates": theme,
+        TEMPLATES: theme,
         "the model": run.model_id,
         "the program": program(),
     }

@@ -59,14 +59,19 @@ class PageJobs:
         argument: object = None,
         view: View | None = None,
     ) -> Job:
-        """`step` is "module:function", and is called with a `DecodedPage` and the argument.
-
-        Decoding gets more time for each 50 megapixels. It takes about 8 bytes a pixel.
-        """
-        assert scan.header, "only a scan whose header was read is decoded"
-        page, size = ScanPage(self.folder / scan.source, scan.header, index), scan.header.megapixels
+        """`step` is "module:function", and is called with a `DecodedPage` and the argument."""
+        page = self.page(scan, index)
         task = (page, scan.signature, view or View(), self.reader), step, argument
-        return Job(f"{__name__}:run", task, self.timeout * max(1, size / 50), int(size * 8e6))
+        return self.decoding(page, f"{__name__}:run", task)
+
+    def page(self, scan: Scan, index: int) -> ScanPage:
+        assert scan.header, "only a scan whose header was read is decoded"
+        return ScanPage(self.folder / scan.source, scan.header, index)
+
+    def decoding(self, page: ScanPage, function: str, argument: object) -> Job:
+        """It gets more time for each 50 megapixels, and takes about 8 bytes a pixel."""
+        size = page.header.megapixels
+        return Job(function, argument, self.timeout * max(1, size / 50), int(size * 8e6))
 
 
 class DecodedPage:

@@ -14,12 +14,9 @@ from site_build.languages import language_tag
 from site_build.page_text import PageText
 from site_build.pdf.direction import leaning
 from site_build.pdf.font import Font
-from site_build.pdf.images import Images
+from site_build.pdf.images import Bitonal, Images
 from site_build.pdf.layer import text_layer
 from site_build.pdf.objects import Objects, numbers, string
-
-REVISION = 1
-"""Raise it when the same pages would give another file."""
 
 _TAG = re.compile(r"<[^>]*>")
 _A4 = 842
@@ -30,8 +27,8 @@ _SIDES = 72, 14400
 
 @dataclass(frozen=True, slots=True)
 class PdfPage:
-    image: Path | bytes
-    """A grey or colour JPEG, or a PNG of one bit a pixel. Neither is encoded again."""
+    image: Path | bytes | Bitonal
+    """A path or bytes are a grey or colour JPEG. None is encoded again."""
     label: str = ""
     """What a viewer shows in place of its number."""
     text: PageText | None = None
@@ -45,8 +42,8 @@ def write_pdf(
     title: str,
     language: str = "",
     reading: Literal["ltr", "rtl"] = "ltr",
-) -> None:
-    """The same pages give the same bytes. The file is only appended to."""
+) -> list[tuple[int, int]]:
+    """Returns the offset and length of each page's image. The same pages give the same bytes."""
     objects = Objects(file)
     tree, font, images = objects.reserve(), Font(objects), Images(objects)
     kids, labels, lean = [], [], 0
@@ -67,6 +64,7 @@ def write_pdf(
         + (f" /Lang {string(tag)}" if tag else "")
     )
     objects.finish(root, objects.add(f"/Title {string(title)} /Producer (archive-ingest)"))
+    return images.places
 
 
 def _write_page(objects: Objects, page: PdfPage, tree: str, font: Font, images: Images) -> str:

@@ -22,6 +22,8 @@ class Objects:
     def __init__(self, file: BinaryIO) -> None:
         self._file, self._hash, self._length = file, xxhash.xxh3_128(), 0
         self._offsets: list[int] = []
+        self.last_stream = 0
+        """Where the data of the latest stream begins."""
         self._write(b"%PDF-1.5\n%\xff\xff\xff\xff\n")
 
     def reserve(self) -> str:
@@ -37,7 +39,9 @@ class Objects:
             self._write(f"{number} 0 obj\n<<{entries}>>\nendobj\n".encode())
         else:
             head = f"{number} 0 obj\n<<{entries} /Length {len(stream)}>>\nstream\n"
-            self._write(head.encode(), stream, b"\nendstream\nendobj\n")
+            self._write(head.encode())
+            self.last_stream = self._length
+            self._write(stream, b"\nendstream\nendobj\n")
         return reference
 
     def add_deflated(self, stream: bytes, entries: str = "") -> str:

@@ -5,6 +5,7 @@ import math
 import random
 import re
 import tracemalloc
+import zlib
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -16,6 +17,7 @@ from PIL import Image
 from site_build.page_text import Line, PageText, Word
 from site_build.pdf import PdfPage, write_pdf
 from site_build.pdf.direction import visual_order
+from site_build.pdf.images import Bitonal
 from tests.site_build.pdf_reading import by_pdfium, by_poppler, check, placed_words
 
 LATIN = [
@@ -127,8 +129,10 @@ def test_a_long_transcript_fits_on_its_page(tmp_path):
 @pytest.mark.parametrize(("mode", "kind"), [("RGB", "JPEG"), ("L", "JPEG"), ("1", "PNG")])
 def test_the_picture_is_stored_as_it_came_and_the_text_is_invisible(mode, kind, tmp_path):
     image = picture(mode, kind)
-    path = written(tmp_path, [PdfPage(image, text=placed(LATIN), dpi=72)])
-    assert kind == "PNG" or image in path.read_bytes()
+    stored = image if kind == "JPEG" else zlib.compress(Image.open(io.BytesIO(image)).tobytes())
+    given = image if kind == "JPEG" else Bitonal((100, 140), stored)
+    path = written(tmp_path, [PdfPage(given, text=placed(LATIN), dpi=72)])
+    assert stored in path.read_bytes()
     with pdfium.PdfDocument(path) as document:
         shown = document[0].render().to_pil().convert("L")
     expected = Image.open(io.BytesIO(image)).convert("L")

@@ -1,0 +1,75 @@
+"""Binds a document's staged images into its PDF, and takes them out again when that is outdated."""
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from ingest.export.folder import ExportFolder
+from ingest.export.order import Made
+from ingest.export.pieces import Piece
+from ingest.export.wanted import Wanted
+from ingest.files import file_digest
+from ingest.publish.text_shelf import ShelvedTexts
+from ingest.publish.texts import page_texts
+from ingest.run import Run
+from site_build import catalogue
+from site_build.pdf.images import Bitonal
+from site_build.site import Site
+
+Places = dict[str, tuple[int, int]]
+"""By staged name, the offset and the length of each image in a PDF."""
+
+
+def bind(
+    run: Run, site: Site, folder: ExportFolder, wanted: Wanted, made: Mapping[Piece, Made]
+) -> None:
+    names = [piece.staged_name("pdf") for piece in wanted.shown]
+    pages = [_listed(piece, made.get(piece)) for piece in wanted.pieces]
+    document = wanted.plan.description.with_pages(
+        [(page, not piece.is_blank) for page, piece in zip(pages, wanted.pieces, strict=True)]
+    )
+    shelved = ShelvedTexts.of(run.store, page_texts(run, wanted.plan, document.pages))
+
+    def pictures() -> Iterator[tuple[Path | Bitonal, float | None]]:
+        for piece, name in zip(wanted.shown, names, strict=True):
+            own, path = made[piece], folder.staging / name
+            yield Bitonal(own.size, path.read_bytes()) if own.is_bitonal else path, own.dpi
+
+    staged = folder.staging / wanted.key
+    with staged.open("wb") as file:
+        places = site.write_pdf(file, document, shelved.texts, shelved.lines_of, pictures())
+    run.store.put(
+        "export images", _name(folder, wanted.path), dict(zip(names, places, strict=True))
+    )
+    folder.add(wanted.path, staged, wanted.recorded(file_digest(staged)))
+    for name in names:
+        (folder.staging / name).unlink()
+
+
+def unbind(run: Run, folder: ExportFolder, path: str, names: Collection[str]) -> None:
+    """Stages those of its images that are still wanted, so that none is encoded again."""
+    places = run.store.get("export images", _name(folder, path), Places) or {}
+    with (folder.path / path).open("rb") as file:
+        for name in (name for name in places if name in names):
+            file.seek(places[name][0])
+            (folder.staging / name).write_bytes(file.read(places[name][1]))
+
+
+def _name(folder: ExportFolder, path: str) -> str:
+    return str(folder.path / path)
+
+
+def _listed(piece: Piece, made: Made | None) -> catalogue.Page:
+    """As the catalogue would have it, if the export's image were the large one."""
+    page, treatment = piece.page, piece.treatment
+    return catalogue.Page(
+        number=page.number,
+        source=page.source,
+        slug=piece.name,
+        turn=treatment.turn,
+        images={"large": catalogue.Image("", *made.size, "")} if made else {},
+        transform=made.transform if made else (1, 0, 0, 0, 1, 0),
+        half=treatment.half,
+        skew=float(treatment.skew),
+        scan_pages=page.scan.pages,
+        scan_hash=page.scan.digest,
+    )
