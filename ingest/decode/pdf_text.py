@@ -18,6 +18,7 @@ from ingest.decode.pdf_file import open_mended
 from ingest.decode.pdf_layout import clamped
 from ingest.decode.pdf_page import opened_at, unit_square_to_points
 from ingest.decode.pdf_text_drawing import Drawing
+from ingest.decode.pdf_text_order import in_reading_order
 from ingest.decode.pdf_text_showing import showing
 from ingest.decode.pdf_text_words import Word, middle, words_of
 from ingest.errors import WouldMislead
@@ -90,7 +91,7 @@ def _lines(words: Sequence[Word]) -> Iterator[list[Word]]:
 def _blocks(lines: Iterator[list[Word]]) -> Iterator[Block]:
     block: list[SeenLine] = []
     last = None
-    for line in lines:
+    for line in map(in_reading_order, lines):
         if last and not 0 < _step(last, line[0]) < 2:
             yield Block(block)
             block = []

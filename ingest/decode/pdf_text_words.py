@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from ingest.affine import Affine, Box, Point
+from site_build.transcripts.recognised.outlines import is_right_to_left
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +66,15 @@ def words_of(text: pdfium.PdfTextPage, to_pixels: Affine) -> Iterator[Word]:
             holder = address(raw.FPDFText_GetTextObject(text, index))
             boxes = (to_pixels.box(*text.get_charbox(index, loose)) for loose in (False, True))
             letter = Letter(sign, holder, *boxes)
-        if word and not (letter and _adjoins(word.letters[-1].cell, letter.cell)):
+        if word and not (letter and _adjoins(word.letters[-1], letter)):
             yield word
             word = None
         if letter and not word:
             raw.FPDFText_GetMatrix(text, index, matrix)
-            (x0, y0), (x1, y1) = to_pixels.point(0, 0), to_pixels.point(matrix.a, matrix.b)
+            # Tesseract writes Arabic backwards, by mirroring it.
+            way = math.copysign(1, matrix.a * matrix.d - matrix.b * matrix.c)
+            x0, y0 = to_pixels.point(0, 0)
+            x1, y1 = to_pixels.point(way * matrix.a, way * matrix.b)
             word = Word(math.degrees(math.atan2(y1 - y0, x1 - x0)))
         if letter and word:
             word.letters.append(letter)
@@ -81,7 +85,10 @@ def words_of(text: pdfium.PdfTextPage, to_pixels: Affine) -> Iterator[Word]:
         yield word
 
 
-def _adjoins(one: Box, other: Box) -> bool:
-    """PDFium misses some line breaks on a turned page."""
-    sides = (box[end] - box[end - 2] for box in (one, other) for end in (2, 3))
-    return math.dist(middle(one), middle(other)) <= 2 * max(sides)
+def _adjoins(last: Letter, letter: Letter) -> bool:
+    """PDFium misses some line breaks on a turned page, and some spaces where the script changes."""
+    one, other = last.cell, letter.cell
+    size = max(box[end] - box[end - 2] for box in (one, other) for end in (2, 3))
+    gap = max(one[0] - other[2], other[0] - one[2], one[1] - other[3], other[1] - one[3])
+    changes = is_right_to_left(last.text) != is_right_to_left(letter.text)
+    return gap <= size * (0.2 if changes and (last.text + letter.text).isalnum() else 1)

@@ -12,7 +12,11 @@ from orientation.resampling import Pixels
 from site_build.transcripts.recognised.layout import Layout
 
 _ON_THE_INK = 0.3
-_LEAD = 1.25
+"""Tesseract's words fit 38 of 40 real pages this well, in print and by hand, and most far better."""
+_LEAD = 1.15
+"""The lines of a printed page fit it nearly as well upside down."""
+_CROPS = (0.8, 0.9, 0.96, 1.04, 1.1, 1.25)
+"""A picture that was trimmed all round keeps its shape, and passes for a smaller copy."""
 
 
 def best_fit(page: DecodedPage, asked: tuple[bytes, Sequence[Affine]]) -> int:
@@ -23,7 +27,12 @@ def best_fit(page: DecodedPage, asked: tuple[bytes, Sequence[Affine]]) -> int:
     layout, ink = Layout.unpacked(asked[0]), ink_of(page.shown)
     fits = [fit(layout, to_shown, ink) for to_shown in asked[1]]
     best, second = sorted([*fits, 0, 0], reverse=True)[:2]
-    return fits.index(best) if best >= max(_ON_THE_INK, _LEAD * second) else -1
+    if best < max(_ON_THE_INK, _LEAD * second):
+        return -1
+    place = fits.index(best)
+    zooms = (Affine(by, 0, (1 - by) / 2, 0, by, (1 - by) / 2) for by in _CROPS)
+    cropped = max(fit(layout, zoom.then(asked[1][place]), ink) for zoom in zooms)
+    return place if cropped < _LEAD * best else -1
 
 
 def fit(layout: Layout, to_shown: Affine, ink: Pixels) -> float:
