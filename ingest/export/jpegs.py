@@ -1,21 +1,22 @@
 """The JPEGs of an export: a scan's own compressed pixels where they will do, or else new ones."""
 
 import struct
-from dataclasses import dataclass
 
 import numpy as np
 import simplejpeg
 from PIL import ExifTags, Image
 
+from ingest.affine import Affine
 from ingest.decode import jpeg_segments
 from ingest.decode.jpeg import jpeg_header
 from ingest.decode.jpeg_segments import START, Segment
 from ingest.decode.picture import ORIENTATIONS, with_square_pixels
 from ingest.derivatives.treatment import Treatment
 from ingest.export.master import Dpi, Stated
-from ingest.export.order import Format
+from ingest.export.order import Format, Made
 from ingest.export.original import suited
-from orientation.resampling import Pixels, Size
+from ingest.files import digest
+from orientation.resampling import Pixels
 
 QUALITY = 95
 
@@ -26,14 +27,7 @@ _COMMON = (0xC0, 0xC1, 0xC2)
 """Sequential and progressive frames. Many programs can read no others."""
 
 
-@dataclass(frozen=True, slots=True)
-class Untouched:
-    data: bytes
-    size: Size
-    dpi: Dpi | None
-
-
-def untouched(stored: bytes, part: Treatment, kind: Format) -> Untouched | None:
+def untouched(stored: bytes, part: Treatment, kind: Format) -> tuple[bytes, Made] | None:
     """None unless the scan lies in its file just as it is wanted.
 
     Only what a decoder needs is copied, so EXIF, XMP, thumbnails and trailers all stay behind.
@@ -49,7 +43,9 @@ def untouched(stored: bytes, part: Treatment, kind: Format) -> Untouched | None:
     if not (fits and frame.bits == 8 and frame.marker in _COMMON):
         return None
     profile = suited(stated.profile, frame.channels)
-    return Untouched(_described(jpeg_segments.tidied(data), profile, stated.dpi), size, stated.dpi)
+    data = _described(jpeg_segments.tidied(data), profile, stated.dpi)
+    across = stated.dpi and stated.dpi[0]
+    return data, Made(digest(data), size, Affine.scaling(1, 1), stated.shown(size), across)
 
 
 def encoded(pixels: Pixels, profile: bytes | None, dpi: Dpi | None) -> bytes:

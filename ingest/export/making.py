@@ -10,7 +10,7 @@ from ingest.export import jpegs
 from ingest.export.encoding import Raster, save
 from ingest.export.order import Made, Order
 from ingest.export.original import original_of
-from ingest.files import digest, file_digest
+from ingest.files import file_digest
 from ingest.workers.page_task import check_unchanged
 from orientation.resampling import size_of
 
@@ -31,15 +31,15 @@ def _copied(order: Order) -> list[Made]:
         return []
     if not (own := jpegs.untouched(order.page.path.read_bytes(), part, order.format)):
         return []
-    path.write_bytes(own.data)
-    return [Made(digest(own.data), own.size, Affine.scaling(1, 1), own.dpi and own.dpi[0])]
+    path.write_bytes(own[0])
+    return [own[1]]
 
 
 def _saved(order: Order) -> Iterator[Made]:
     parts = [part for part, _ in order.files]
     original = original_of(order.page, order.format, parts)
     upright, to_scan = shaping.upright(original.picture, parts[0])
-    dpi = original.dpi
+    dpi, shown = original.dpi, original.shown
     if dpi and parts[0].turn % 180:
         dpi = dpi[1], dpi[0]
     whole = Raster(upright, original.profile, dpi)
@@ -49,4 +49,4 @@ def _saved(order: Order) -> Iterator[Made]:
         pixels, to_page = shaping.shaped(upright, part, None)
         save(replace(whole, pixels=pixels > 127 if is_bitonal else pixels), order.format, path)
         transform = Affine(*(round(n, 8) + 0.0 for n in to_page.then(to_scan)))
-        yield Made(file_digest(path), size_of(pixels), transform, dpi and dpi[0], is_bitonal)
+        yield Made(file_digest(path), size_of(pixels), transform, shown, dpi and dpi[0], is_bitonal)

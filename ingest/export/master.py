@@ -9,13 +9,21 @@ import numpy as np
 import simplejpeg
 from PIL import ExifTags, Image
 
+from ingest.affine import Affine
 from ingest.decode import jpeg_segments
 from ingest.decode.header import ScanPage
 from ingest.decode.jpeg import jpeg_header
 from ingest.decode.opening import opened
-from ingest.decode.picture import valid_orientation
+from ingest.decode.picture import (
+    oriented_size,
+    undo_orientation,
+    valid_orientation,
+    with_square_pixels,
+)
 from ingest.decode.raster import deep_samples, orientation_of, resolution_of
 from ingest.decode.samples import Samples
+from ingest.derivatives.rendition import Shown
+from orientation.resampling import Size
 
 Dpi = tuple[float, float]
 """Across, then down."""
@@ -44,6 +52,10 @@ class Stated:
             dpi = dpi if ExifTags.Base.XResolution in image.getexif() else None
         profile, has_few_tones = image.info.get("icc_profile"), image.mode in ("1", "P")
         return cls(profile, orientation_of(image), _sound(dpi), resolution_of(image), has_few_tones)
+
+    def shown(self, stored: Size) -> Shown:
+        size = oriented_size(with_square_pixels(stored, self.density), self.orientation)
+        return Shown(size, undo_orientation(self.orientation).then(Affine.scaling(*stored)))
 
 
 Master = tuple[Samples | None, Stated]

@@ -7,6 +7,7 @@ from typing import Literal
 from ingest.affine import Affine
 from ingest.decode.header import ScanPage
 from ingest.derivatives.order import PageReading
+from ingest.derivatives.rendition import Shown
 from ingest.derivatives.treatment import Treatment
 from ingest.files import Signature
 from orientation.reading import Turn
@@ -55,6 +56,7 @@ class Made:
     size: tuple[int, int]
     transform: Affine
     """From its pixels to the scan's stored pixels."""
+    shown: Shown
     dpi: float | None
     """Across."""
     is_bitonal: bool = False

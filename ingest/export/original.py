@@ -11,6 +11,7 @@ from ingest.decode.header import ScanPage
 from ingest.decode.opening import explained
 from ingest.decode.picture import Decoded, Picture, picture_of
 from ingest.decode.samples import Samples, flattened
+from ingest.derivatives.rendition import Shown
 from ingest.derivatives.treatment import Treatment
 from ingest.export.master import Dpi, Stated, master_of
 from ingest.export.order import Format
@@ -24,6 +25,7 @@ _SPACES = {1: b"GRAY", 3: b"RGB ", 4: b"CMYK"}
 class Original:
     picture: Picture
     """Unlike a build's, its pixels may be of 16 bits, in CMYK, or not square."""
+    shown: Shown
     profile: bytes | None
     dpi: Dpi | None
     """As a viewer shows it."""
@@ -37,7 +39,8 @@ def original_of(page: ScanPage, kind: Format, parts: list[Treatment]) -> Origina
             picture = decode(page, None)
             dpi = round(picture.pdf_dpi or max(stated.dpi or [0]), 1)
             is_bitonal = stated.has_few_tones and _is_bitonal(picture.pixels)
-            return Original(picture, None, (dpi, dpi) if dpi else None, is_bitonal)
+            shown = Shown(picture.full_size, picture.to_scan)
+            return Original(picture, shown, None, (dpi, dpi) if dpi else None, is_bitonal)
         keeps_inks = kind == "tiff" and not (parts[0].invert or samples.alpha)
         if samples.model == "LAB" or (samples.model == "CMYK" and not keeps_inks):
             values, stated = flattened(samples, stated.profile), replace(stated, profile=None)
@@ -45,10 +48,10 @@ def original_of(page: ScanPage, kind: Format, parts: list[Treatment]) -> Origina
             values = _on_white(samples) if kind in ("tiff", "png") else flattened(samples)
     # A fax keeps its oblong pixels, unless they are to be tilted or nothing can state their shape.
     is_oblong = stated.dpi and kind != "pdf" and not any(part.skew for part in parts)
-    return _shown(values, replace(stated, density=None) if is_oblong else stated)
+    return _oriented(values, stated, None if is_oblong else stated.density)
 
 
-def _shown(values: NDArray[Any], stated: Stated) -> Original:
+def _oriented(values: NDArray[Any], stated: Stated, density: Dpi | None) -> Original:
     is_bitonal = stated.has_few_tones and _is_bitonal(values)
     if is_bitonal and values.ndim == 3:
         values = np.ascontiguousarray(values[..., 0])
@@ -56,14 +59,14 @@ def _shown(values: NDArray[Any], stated: Stated) -> Original:
     def pixels(size: Size) -> Decoded:
         return Decoded(values if size == size_of(values) else resized(values, size).copy())
 
-    picture = picture_of(size_of(values), stated.density, stated.orientation, None, pixels)
+    picture = picture_of(size_of(values), density, stated.orientation, None, pixels)
     dpi = stated.dpi
     if dpi and picture.pixels.size != values.size:
         dpi = max(dpi), max(dpi)
     if dpi and stated.orientation >= 5:
         dpi = dpi[1], dpi[0]
     profile = None if is_bitonal else suited(stated.profile, np.atleast_3d(values).shape[2])
-    return Original(picture, profile, dpi, is_bitonal)
+    return Original(picture, stated.shown(size_of(values)), profile, dpi, is_bitonal)
 
 
 def suited(profile: bytes | None, channels: int) -> bytes | None:

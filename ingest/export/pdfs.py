@@ -9,8 +9,8 @@ from ingest.export.pieces import Piece
 from ingest.export.wanted import Wanted
 from ingest.files import file_digest
 from ingest.publish.text_shelf import ShelvedTexts
-from ingest.publish.texts import page_texts
 from ingest.run import Run
+from ingest.texts.laying import Laying
 from site_build import catalogue
 from site_build.pdf.images import Bitonal
 from site_build.site import Site
@@ -27,7 +27,8 @@ def bind(
     document = wanted.plan.description.with_pages(
         [(page, not piece.is_blank) for page, piece in zip(pages, wanted.pieces, strict=True)]
     )
-    shelved = ShelvedTexts.of(run.store, page_texts(run, wanted.plan, document.pages))
+    lies = {piece.page: (piece.treatment.turn, made[piece].shown) for piece in wanted.shown}
+    shelved = ShelvedTexts.of(run.store, Laying(run, wanted.plan, lies).page_texts(document.pages))
 
     def pictures() -> Iterator[tuple[Path | Bitonal, float | None]]:
         for piece, name in zip(wanted.shown, names, strict=True):
