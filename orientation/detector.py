@@ -68,8 +68,16 @@ def read(
 
 def judge(evidence: Evidence, fusion: Fusion, profile: Profile = "conservative") -> Reading:
     found = evidence.survey
+    seems_mirrored = found.answers[found.answers[:, WRITING] > CLEAR, MIRRORED]
+    unread = Reading(
+        turn=0,
+        score=0.0,
+        state="no writing",
+        mirrored=int(np.count_nonzero(seems_mirrored > CLEAR)),
+        unmirrored=int(np.count_nonzero(seems_mirrored < 1 - CLEAR)),
+    )
     if not has_writing(found):
-        return Reading(0, 0.0, "no writing")
+        return unread
     best, score, beliefs = fusion(evidence)
     picture = is_picture(found)
     if picture:
@@ -77,7 +85,8 @@ def judge(evidence: Evidence, fusion: Fusion, profile: Profile = "conservative")
         # lettering is certain, it may be a row of arches, which rules out no turn.
         lettered = found.clear_places(CERTAIN) > 0
         beliefs = np.maximum(beliefs, LETTERED * (lettered | ~lettered.any()))
-    weak = Reading(
+    weak = replace(
+        unread,
         turn=TURNS[(best + evidence.turn // 90) % 4],
         score=round(score, 4),
         state="weak",

@@ -18,7 +18,7 @@ FORMAT = 2
 
 Projects keep their refitted models, so whoever raises it must still read the older ones.
 """
-REVISION = 3
+REVISION = 4
 """Raise it with any change of code that can change a reading: it is part of the cache key."""
 
 

@@ -49,6 +49,9 @@ class Reading:
     """From 0 to 1, for each of `TURNS`: that it is the right one. Empty without writing."""
     picture: bool = False
     """The page is a picture with a line or two of lettering. It is weak, whatever its score."""
+    mirrored: int = 0
+    unmirrored: int = 0
+    """How many patches clearly show writing of each kind. Strange scripts can seem mirrored."""
 
     @property
     def sure(self) -> bool:

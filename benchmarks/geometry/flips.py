@@ -6,7 +6,7 @@ from itertools import groupby
 
 from benchmarks.geometry.corpus import Page
 from orientation import detect
-from orientation.flips import Signs, flipped_runs
+from orientation.flips import FEWEST, Signs, flipped_runs
 from orientation.geometry.strokes import Grey
 from orientation.signs import signs_of
 from orientation.turning import mirrored
@@ -19,18 +19,20 @@ FLIPS = (("mirror",), ("invert",), SETTINGS)
 def report(pages: list[Page], material: list[Page]) -> Iterator[str]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for source, every_page in ("corpus", pages), ("material", material):
-        for _, group in groupby(every_page, lambda page: page.collection):
-            greys = (page.grey() for page in group)
+        for _, collection in groupby(every_page, lambda page: page.collection):
+            greys = (page.grey() for page in collection)
             signs = [{flips: _signs(grey, flips) for flips in ((), *FLIPS)} for grey in greys]
             documents = [signs[at : at + PAGES] for at in range(0, len(signs) - PAGES + 1, PAGES)]
             counts[f"{source}: plain, whole collections"].update(_verdicts(signs, ()))
             for document in documents:
+                written = sum(page[()].mirror != "no writing" for page in document)
+                group = source + ", with lettering on under two pages" * (written < FEWEST)
                 for flips in (), *FLIPS:
                     name = " and ".join(flips) or "plain"
-                    counts[f"{source}: {name}"].update(_verdicts(document, flips))
-    yield f"{'Suggestions':40}documents    right  for just those pages"
+                    counts[f"{group}: {name}"].update(_verdicts(document, flips))
+    yield f"{'Suggestions':66}documents    right  for just those pages"
     for name, tally in sorted(counts.items()):
-        yield f"  {name:38}{tally['all']:9}{tally['right']:9}{tally['exact']:9}"
+        yield f"  {name:64}{tally['all']:9}{tally['right']:9}{tally['exact']:9}"
 
 
 def _signs(grey: Grey, flips: tuple[str, ...]) -> Signs:
