@@ -40,9 +40,8 @@ def features_of(grey: Grey) -> Features:
     if min(grey.shape) < _SMALLEST:
         return Features(grey, np.zeros((0, 2)), np.zeros((0, 32), np.uint8))
     ink = _ink(grey, 4)
-    even = cv2.convertScaleAbs(
-        ink.clip(-3 * ink.std(), 3 * ink.std()), None, 40 / (ink.std() + 0.5), 128
-    )
+    spread = ink.std()
+    even = cv2.convertScaleAbs(ink.clip(-3 * spread, 3 * spread), None, 40 / (spread + 0.5), 128)
     finder = cv2.ORB.create(_POINTS, nlevels=3, edgeThreshold=19, fastThreshold=15)
     points, descriptors = finder.detectAndCompute(even, None)
     return Features(
