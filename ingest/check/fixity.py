@@ -88,7 +88,8 @@ def _unlisted(archive: Archive, lists: list[ChecksumList]) -> Iterator[Finding]:
                 folders[folder].append(each)
     kinds = {suffix(source) for each in lists if not each.is_of_bag for source, _ in each.found}
     own_files = {each.source for each in lists}
-    for source in archive.listing.files:
+    links_out = {source for each in lists for source, _ in each.missing}
+    for source in (source for source in archive.listing.files if source not in links_out):
         above = ["/".join(source.split("/")[:depth]) for depth in range(source.count("/") + 1)]
         bags = [bag for folder in above for bag in payloads.get(folder, ())]
         lacking = [each for each, own in bags if source not in own]

@@ -21,7 +21,7 @@ from ingest.discover.selection import suffix
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|~/")
 _ACCENTS = re.compile(r"[^\x00-\x7f]+")
-_SET_APART = re.compile(r"(^|/)(md5|sha-?\d+|checksum|hash|fixity)\w*(/|$)", re.IGNORECASE)
+_SET_APART = re.compile(r"(^|/)(md5|sha-?\d+|checksum|hash|fixity)(sums?|e?s)?(/|$)", re.IGNORECASE)
 _NOT_UTF_8 = "some of its names are not UTF-8 text; save it again as UTF-8"
 
 
@@ -73,7 +73,7 @@ class _Files:
         self.raw, self.signatures = raw, archive.listing.files
         self._folded = {fold(source): source for source in self.signatures}
         self._scans_by_stem, self._by_outline = defaultdict(list), defaultdict(list)
-        self._by_name = defaultdict(list)
+        self._by_name, self._others = defaultdict(list), set(archive.files.others)
         for source in self.signatures:
             self._by_name[posixpath.basename(source)].append(source)
             if not source.isascii():
@@ -98,6 +98,12 @@ class _Files:
         name, ending = posixpath.splitext(checksum_file)
         scans = self._scans_by_stem.get(fold(name), ())
         return self.at("", name) or next(iter(scans), None) if ending else None
+
+    def is_link_out(self, source: str) -> bool:
+        """A linked scan is read in any case, but any other link only because a list names it."""
+        file = self.raw / source
+        is_link = source in self._others and file.is_symlink()
+        return is_link and not Path(os.path.realpath(file)).is_relative_to(self.raw)
 
     def called(self, name: str) -> str | None:
         return _only(self._by_name.get(name, []))
@@ -133,7 +139,9 @@ def _read(files: _Files, own: ChecksumList) -> ChecksumList:
             source = files.beside(own.source)
         if not source and is_kept_apart:
             source = files.called(posixpath.basename(path or posixpath.splitext(own.source)[0]))
-        if source:
+        if source and files.is_link_out(source):
+            own.missing.append((source, "it is a link to a file outside the delivery"))
+        elif source:
             own.found += [(source, checksum)] if source != own.source else []
         elif "\ufffd" in path:
             own.problem = _NOT_UTF_8

@@ -146,7 +146,7 @@ def test_a_blank_leaf_is_neither_blurred_nor_badly_exposed(tmp_path):
     assert {key for key in findings(tmp_path) if key[0] != "duplicate"} == set()
 
 
-@pytest.mark.parametrize("ink", [(20, 20, 90), (150, 150, 150)])
+@pytest.mark.parametrize("ink", [(20, 20, 90), (180, 180, 180)])
 def test_copies_of_one_printed_form_are_no_retakes(tmp_path, ink):
     for number, name in enumerate(["Ann Hale, pilot", "Thomas Wray", "J. Okafor, clerk"]):
         form = page(1).copy()

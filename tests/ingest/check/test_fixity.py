@@ -172,11 +172,19 @@ def test_a_list_never_leads_outside_the_delivery(tmp_path):
     [scan] = scans(tmp_path, "reel", "1")
     os.mkfifo(tmp_path / "outside")  # Opening it would never return.
     (tmp_path / "raw/.hidden").symlink_to(tmp_path)
-    paths = ["../outside", tmp_path / "outside", ".hidden/outside", "reel/../../outside"]
+    paths = [
+        "../outside",
+        tmp_path / "outside",
+        ".hidden/outside",
+        "reel/../../outside",
+        "link.xml",
+    ]
+    (tmp_path / "private").write_text("x")
+    (tmp_path / "raw/link.xml").symlink_to(tmp_path / "private")
     (tmp_path / "raw/all.md5").write_text(
         line(scan, "reel/1.png") + "".join(f"{H}  {p}\n" for p in paths)
     )
     before = contents(tmp_path / "raw/reel")
     checked = run("check", tmp_path, "--json", timeout=60)
-    assert [each["kind"] for each in json.loads(checked.stdout)["findings"]] == ["missing"] * 4
+    assert [each["kind"] for each in json.loads(checked.stdout)["findings"]] == ["missing"] * 5
     assert contents(tmp_path / "raw/reel") == before
