@@ -54,11 +54,15 @@ def side_by_side(rounds: int, **contenders: Callable[[], float]) -> dict[str, fl
 
 
 def watched_build(project: Path) -> tuple[float, float, list[tuple[float, float]]]:
-    """A cold build's seconds, its main process's peak MB, and each worker's peak MB and CPU."""
     clear(project)
+    return watched([*INGEST, "build", project, "--jobs", str(WORKERS)])
+
+
+def watched(command: list) -> tuple[float, float, list[tuple[float, float]]]:
+    """Its seconds, its main process's peak MB, and each worker's peak MB and CPU."""
     start, main, workers = time.perf_counter(), 0.0, {}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = psutil.Popen([*INGEST, "build", project, "--jobs", str(WORKERS)], **quiet)
+    process = psutil.Popen(command, **quiet)
     while process.poll() is None:
         try:
             main = max(main, _peak(process))

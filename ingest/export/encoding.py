@@ -19,6 +19,7 @@ from ingest.export.order import Format
 _PNG_HEADER = 33
 """Where its signature and its first chunk end."""
 _WIDEST_JPEG = 65500
+_STRIP_BYTES, _LARGEST_TIFF = 2**20, 2**32 - 2**25
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +55,17 @@ def _save_tiff(page: Raster, path: Path) -> None:
         return
     import tifffile
 
-    channels = np.atleast_3d(page.pixels).shape[2]
+    pixels, channels = page.pixels, np.atleast_3d(page.pixels).shape[2]
+    rows = max(1, _STRIP_BYTES // pixels[0].nbytes)
     tifffile.imwrite(
         path,
-        page.pixels,
+        # An array would go through NumPy's `tofile`, which takes five times as long.
+        (pixels[top : top + rows].tobytes() for top in range(0, len(pixels), rows)),
+        shape=pixels.shape,
+        dtype=pixels.dtype,
+        bigtiff=pixels.nbytes > _LARGEST_TIFF,
         photometric={1: "minisblack", 3: "rgb", 4: "separated"}[channels],
-        rowsperstrip=max(1, 2**20 // page.pixels[0].nbytes),
+        rowsperstrip=rows,
         iccprofile=page.profile,
         resolution=page.dpi,
         metadata=None,

@@ -1,7 +1,6 @@
 """An export, stage by stage. It plans as a build does, and so meets the same guards."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from editorial.errors import did_you_mean
@@ -42,17 +41,11 @@ def export(
     to = project.export
     assert to
     project.check()
-    is_new = not to.exists()
     try:
         with locked(project):
-            to.mkdir(parents=True, exist_ok=True)  # `texts` may name it already.
             return running(project, options, lambda run: _stages(run, kind, document), writes=True)
     except OSError as error:
         raise cannot_write(error, to, "export") from None
-    finally:
-        if is_new:
-            with suppress(OSError):
-                to.rmdir()  # Only if it is empty, as after a refusal.
 
 
 def _stages(run: Run, kind: Format, document: str | None) -> Exported:

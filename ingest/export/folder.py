@@ -9,12 +9,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ingest.discover.archive import Archive
-from ingest.discover.selection import suffix
 from ingest.errors import IngestError
 from ingest.export.record import RECORD, File, Frame, Record, read_record
 from ingest.files import Signature, file_digest, signature, write_atomically
 from ingest.state.store import Store
-from site_build.transcripts import SUFFIXES as TEXT_SUFFIXES
+from ingest.texts.files import texts_under
 
 STAGING = ".ingest-staged"
 """In the folder itself, since that may lie on another drive than the project."""
@@ -68,8 +67,9 @@ class ExportFolder:
     @contextmanager
     def changing(self, staged: Collection[str]) -> Iterator[None]:
         """Of what a stopped export left, only the files with the `staged` names are kept."""
-        self.record.begin_round({path: file_digest(self.path / path) for path in self._texts()})
-        self.staging.mkdir(exist_ok=True)
+        self.staging.mkdir(parents=True, exist_ok=True)
+        texts = (path for path, seen in texts_under(self.path) if seen)
+        self.record.begin_round({path: file_digest(self.path / path) for path in texts})
         for file in (file for file in self.staging.iterdir() if file.name not in staged):
             file.unlink()
         try:
@@ -106,10 +106,3 @@ class ExportFolder:
                 (self.path / path).parent.mkdir(parents=True, exist_ok=True)
                 if seen := signature(staged.rename(self.path / path)):
                     self._hashes[path] = seen, self.record.files[path].digest
-
-    def _texts(self) -> Iterator[str]:
-        for parent, folders, names in os.walk(self.path):
-            folders[:] = [name for name in folders if not name.startswith(".")]
-            for name in (name for name in names if suffix(name) in TEXT_SUFFIXES):
-                if (whole := Path(parent, name)).is_file():
-                    yield whole.relative_to(self.path).as_posix()

@@ -49,7 +49,7 @@ def untouched(stored: bytes, part: Treatment, kind: Format) -> tuple[bytes, Made
 
 
 def encoded(pixels: Pixels, profile: bytes | None, dpi: Dpi | None) -> bytes:
-    spaces = ("GRAY", "Gray") if pixels.ndim == 2 else ("RGB", "444")
+    spaces = ("GRAY", "Gray") if pixels.ndim == 2 else ("RGB", "420")
     samples = np.ascontiguousarray(np.atleast_3d(pixels))
     return _described(simplejpeg.encode_jpeg(samples, QUALITY, *spaces), profile, dpi)
 

@@ -9,6 +9,7 @@ from ingest.export.order import SUFFIXES, Format
 from ingest.export.pieces import Piece
 from ingest.export.record import File
 from ingest.files import fingerprint
+from ingest.texts.laying import INK_REVISION
 from site_build.download import recipe
 
 
@@ -40,7 +41,6 @@ def wanted_files(
             yield Wanted(piece.name + SUFFIXES[kind], key, plan, [piece])
     elif shown:
         pages = [(p.key(kind), p.page.source, p.page.number, p.is_blank) for p in pieces]
-        key = fingerprint(
-            pages, repr(plan.description), plan.texts, plan.inputs[TEMPLATES], recipe()
-        )
+        how = plan.inputs[TEMPLATES], recipe(), INK_REVISION
+        key = fingerprint(pages, repr(plan.description), plan.texts, how)
         yield Wanted(name + SUFFIXES[kind], key, plan, pieces)
