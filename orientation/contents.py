@@ -40,6 +40,7 @@ def is_picture(found: Survey) -> bool:
 def runs_two_ways(found: Survey) -> bool:
     """The network seldom mistakes the lines' direction, so a sideways rival needs less support."""
     leader = int(found.votes.sum(axis=0).argmax())
-    clear, certain = (np.roll(found.clear_places(level), -leader) for level in (CLEAR, CERTAIN))
+    from_leader = (leader + np.arange(4)) % 4
+    clear, certain = (found.clear_places(level)[from_leader] for level in (CLEAR, CERTAIN))
     sideways = max(clear[1], clear[3]) >= max(MIN_RIVAL_PLACES, MIN_SIDEWAYS_SHARE * clear[0])
     return bool(sideways or certain[2] >= max(MIN_RIVAL_PLACES, MIN_OPPOSITE_SHARE * certain[0]))

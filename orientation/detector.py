@@ -12,7 +12,7 @@ from PIL import Image
 from orientation import models
 from orientation.contents import CERTAIN, is_picture, runs_two_ways
 from orientation.contents import has_writing as has_writing
-from orientation.evidence import Evidence, gather, share_of
+from orientation.evidence import Evidence, gathering, share_of
 from orientation.fusion import Fusion
 from orientation.looks import CLEAR, Survey
 from orientation.network import MIRRORED, WRITING, Network
@@ -36,7 +36,8 @@ class Model:
 
 def load(folder: Path | None = None) -> Model:
     """Loaded once a process, and again when it has been refitted."""
-    folder = folder or models.SHIPPED
+    if folder is None:
+        return _load(models.SHIPPED, b"")
     try:
         manifest = (folder / models.MANIFEST).read_bytes()
     except OSError:
@@ -62,8 +63,12 @@ def read(
         if value not in get_args(kind):
             raise ValueError(f"{name} must be one of {get_args(kind)}, not {value!r}")
     model = load(folder)
-    evidence = gather(as_grey(image), model.network, writing, model.page_model)
-    return judge(evidence, model.fusion, profile)
+    page, in_steps = as_grey(image), model.fusion.trusts_network
+    for evidence in gathering(page, model.network, writing, model.page_model, in_steps=in_steps):
+        reading = judge(evidence, model.fusion, profile)
+        if reading.decisive or reading.state == "no writing":
+            break
+    return reading
 
 
 def judge(evidence: Evidence, fusion: Fusion, profile: Profile = "conservative") -> Reading:
@@ -91,7 +96,7 @@ def judge(evidence: Evidence, fusion: Fusion, profile: Profile = "conservative")
         score=round(score, 4),
         state="weak",
         patches=_patches(evidence),
-        beliefs=tuple(round(float(b), 3) for b in np.roll(beliefs, evidence.turn // 90)),
+        beliefs=tuple(round(float(beliefs[(turn - evidence.turn) // 90]), 3) for turn in TURNS),
     )
     if picture:
         return replace(weak, doubt="it is a picture with little lettering", picture=True)
@@ -126,14 +131,15 @@ def _patches(evidence: Evidence) -> tuple[Patch, ...]:
     found = evidence.survey
     votes = found.votes
     shape = np.array(evidence.shape)
-    patches = []
     # Each turn's own clearest, so that a docket shows beside the main text.
     clearest = np.argsort(-votes, axis=0, kind="stable")[:12]
-    for index in clearest[np.take_along_axis(votes, clearest, axis=0) > 0.5]:
-        size = np.minimum(found.sides[index], shape)
-        corner = np.clip(found.centres[index] - size // 2, 0, shape - size)
-        top, left = (1000 * corner // shape).tolist()
-        height, width = (1000 * size // shape).tolist()
-        patch = Patch(left, top, width, height, TURNS[int(votes[index].argmax())])
-        patches.append(patch.turned(-evidence.turn))
-    return tuple(patches)
+    chosen = clearest[votes[clearest, range(4)] > 0.5]
+    sizes = np.minimum(found.sides[chosen, None], shape)
+    corners = np.minimum(np.maximum(found.centres[chosen] - sizes // 2, 0), shape - sizes)
+    boxes = np.hstack([(1000 * each // shape)[:, ::-1] for each in (corners, sizes)]).tolist()
+    return tuple(
+        Patch(left, top, width, height, TURNS[vote]).turned(-evidence.turn)
+        for (left, top, width, height), vote in zip(
+            boxes, votes[chosen].argmax(axis=1), strict=True
+        )
+    )

@@ -1,6 +1,7 @@
 """What the network, the ink rules and the heatmaps make of one page, before any weighing."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from orientation.network import LATIN, MIRRORED, WRITING, Network
 from orientation.page_model import PageModel
 from orientation.patches import SIDE
 from orientation.reading import Turn, Writing
-from orientation.survey import survey
+from orientation.survey import surveys
 from orientation.views import Floats, Grey, views_of
 
 MEASURES = {
@@ -31,6 +32,8 @@ MEASURES = {
 }
 """Of each candidate turn, with the sign of what more of it says for that turn."""
 
+_NOTHING = np.zeros((4, 0), np.float32)
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -42,6 +45,7 @@ class Evidence:
     survey: Survey
     measures: Floats
     heatmaps: Floats
+    """Empty where they abstain."""
     page_scores: Floats
     """(4, 16) with a page model, (4, 0) without."""
 
@@ -52,23 +56,34 @@ def gather(
     writing: Writing = "horizontal",
     page_model: PageModel | None = None,
 ) -> Evidence:
+    """From every voter."""
+    return next(gathering(page, network, writing, page_model, in_steps=False))
+
+
+def gathering(
+    page: Grey, network: Network, writing: Writing, page_model: PageModel | None, *, in_steps: bool
+) -> Iterator[Evidence]:
+    """The last is from every voter. In the steps before it, up-share and the heatmaps abstain."""
     views = views_of(page)
     ink = ink_of(views.working)
     votes = block_votes(ink)
     across = direction(votes)
-    found = survey(views, np.nan_to_num(-np.sign(across) * votes).clip(0, 2), network)
+    for found in surveys(views, np.nan_to_num(-np.sign(across) * votes).clip(0, 2), network):
+        # Both rules were made for Latin. Elsewhere lines may run down, and up-share means nothing.
+        latin = writing == "horizontal" and share_of(found, LATIN) > 0.5
+        lines = across * (-1 if writing == "vertical" else latin)
+        measures = np.zeros((4, len(MEASURES)), np.float32)
+        measures.T[:-1] = [*_network_measures(found), lines * np.array([1, -1, 1, -1])]
+        evidence = Evidence(views.turn, ink.shape, found, measures, _NOTHING, _NOTHING)
+        if in_steps:
+            yield evidence
 
-    # Both rules were made for Latin. Elsewhere lines may run down, and up-share means nothing.
-    latin = writing == "horizontal" and share_of(found, LATIN) > 0.5
-    lean = np.zeros(2)
+    measures = measures.copy()
     if latin:
-        lean[int(across < 0)] = up_share(ink, across=across >= 0) - 0.5
-    lines = across * (-1 if writing == "vertical" else latin)
-    rules = [np.array([lines, -lines, lines, -lines]), np.concatenate([lean, -lean])]
-
-    measures = np.stack([*_network_measures(found), *rules], axis=1).astype(np.float32)
-    page_scores = page_model(views.working, ink) if page_model else np.zeros((4, 0), np.float32)
-    return Evidence(views.turn, ink.shape, found, measures, heatmaps(ink), page_scores)
+        lean = up_share(ink, across=across >= 0) - 0.5
+        measures[int(across < 0) :: 2, -1] = lean, -lean
+    page_scores = page_model(views.working, ink) if page_model else _NOTHING
+    yield replace(evidence, measures=measures, heatmaps=heatmaps(ink), page_scores=page_scores)
 
 
 def share_of(found: Survey, column: int) -> float:
@@ -92,8 +107,8 @@ def _network_measures(found: Survey) -> list[Floats]:
     return [
         logs - np.where(logs == leader, runner_up, leader),
         share,
-        np.roll(share, 2),
-        np.roll(share, 1) + np.roll(share, 3),
+        share[[2, 3, 0, 1]],
+        share[[3, 0, 1, 2]] + share[[1, 2, 3, 0]],
         np.minimum(clear, 8).astype(float),
         clear / max(clear.sum(), 1),
         votes.max(axis=0, initial=0),

@@ -6,17 +6,16 @@ import cv2
 import numpy as np
 
 from orientation.patches import CELL
-from orientation.views import Floats, Grey, halved
+from orientation.views import Floats, Grey, padded
 
 _DEPARTURES = np.arange(256) - 128
 _SOFTENED = np.rint(128 + 11 * np.sign(_DEPARTURES) * np.sqrt(np.abs(_DEPARTURES))).astype(np.uint8)
 
 
-def relief(image: Grey) -> Grey:
-    """At half size, each pixel against its surroundings, about 128. A root lifts faint strokes."""
-    half = halved(image)
-    departure = np.subtract(half, cv2.blur(half, (9, 9)), dtype=np.int16).clip(-128, 127) + 128
-    return np.asarray(cv2.LUT(departure.astype(np.uint8), _SOFTENED), np.uint8)
+def relief(half: Grey) -> Grey:
+    """A halved image's pixels against their surroundings, about 128. A root lifts faint strokes."""
+    departure = cv2.addWeighted(half, 1, cv2.blur(half, (9, 9)), -1, 128)
+    return np.asarray(cv2.LUT(departure, _SOFTENED), np.uint8)
 
 
 class Finder:
@@ -25,13 +24,11 @@ class Finder:
     def __init__(self, session: Any) -> None:
         self._session = session
 
-    def __call__(self, image: Grey) -> Floats:
-        """(2, rows, columns), from 0 to about 1, for cells of `CELL` pixels.
+    def __call__(self, half: Grey) -> Floats:
+        """(2, rows, columns), from 0 to about 1, for cells of `CELL` pixels before halving.
 
         They foretell a patch's vote for the right turn: at the image's scale, and twice as close.
         """
-        padding = [-side % CELL for side in image.shape]
-        whole = cv2.copyMakeBorder(image, 0, padding[0], 0, padding[1], cv2.BORDER_REPLICATE)
-        view = relief(np.asarray(whole, np.uint8))
+        view = relief(padded(half, CELL // 2))
         [promise] = self._session.run(None, {"patches": view[None, None]})
         return np.asarray(promise[0])

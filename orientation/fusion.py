@@ -27,6 +27,9 @@ class Fusion:
     layout: LayoutSvm
     trees: Trees
     thresholds: Thresholds
+    trusts_network: bool = False
+    """Where the network is decisive, the slower voters need not be heard. A refit never does:
+    it may have learnt that the network is steadily wrong about its archive's script."""
 
     def __call__(self, evidence: Evidence) -> tuple[int, float, Floats]:
         """The likeliest of the evidence's candidate turns, its score, and the belief in each."""
@@ -36,8 +39,8 @@ class Fusion:
         return int(best), float(score), beliefs[0]
 
     def save(self, path: Path) -> None:
-        parts = asdict(self).values()
-        np.savez_compressed(path, **{name: value for part in parts for name, value in part.items()})
+        arrays = asdict(self.layout) | asdict(self.trees) | asdict(self.thresholds)
+        np.savez_compressed(path, trusts_network=self.trusts_network, **arrays)
 
     @staticmethod
     def load(path: Path) -> "Fusion":
@@ -46,6 +49,7 @@ class Fusion:
                 LayoutSvm(*(arrays[field.name] for field in fields(LayoutSvm))),
                 Trees(*(arrays[field.name] for field in fields(Trees))),
                 Thresholds(*(float(arrays[field.name]) for field in fields(Thresholds))),
+                bool(arrays.get("trusts_network", False)),
             )
 
 

@@ -21,7 +21,9 @@ def ink_of(page: Grey) -> Grey:
     if is_negative(small[::2, ::2].astype(np.float32) - around[::2, ::2]):
         page, around = ~page, ~around
     # Film borders and gutters hold no ink.
-    around = around * (around > np.percentile(around[::4, ::4], 75) / 2)
+    tones = around[::4, ::4].ravel()
+    paper = np.partition(tones, at := 3 * len(tones) // 4)[at]
+    around = around * (around > paper // 2)
     ink = cv2.subtract(to_shape(around, *page.shape), page)
     return np.asarray(cv2.threshold(ink, 6, 0, cv2.THRESH_TOZERO)[1], np.uint8)
 
@@ -89,4 +91,4 @@ def _strip_means(ink: Grey, count: int, axis: int) -> Floats:
     spans += [(length - end, length - start) for start, end in reversed(spans)]
     strips = [ink[:, start:end] if axis else ink[start:end] for start, end in spans]
     sums = [cv2.reduce(strip, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel() for strip in strips]
-    return np.asarray(np.stack(sums) / (255 * np.diff(spans)))
+    return np.asarray(np.array(sums) / [[255 * (end - start)] for start, end in spans])

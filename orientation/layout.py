@@ -55,6 +55,8 @@ class LayoutSvm:
 
     def __call__(self, maps: Floats) -> Floats:
         """(..., 4, 1440) heatmaps to (..., 4) scores that sum to 0; higher is more upright."""
+        if not maps.size:
+            return np.zeros(maps.shape[:-1])
         # einsum, because a matrix product may start threads.
         points = np.einsum("...f,kf->...k", maps - self.mean, self.components)
         kernel = np.exp(-np.square(points[..., None, :] - self.landmarks).sum(axis=-1))

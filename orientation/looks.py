@@ -1,6 +1,7 @@
 """The patches of a page that the network has looked at, and what it said of each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ LINE = 2 * SIDE // 3
 Sides = NDArray[np.intp]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Survey:
     """One row for each patch. Positions are pixels of the working view."""
 
@@ -35,16 +36,20 @@ class Survey:
             np.concatenate([self.answers, other.answers]),
         )
 
-    @property
+    @cached_property
     def votes(self) -> Floats:
         return votes_of(self.answers)
 
     def clear_places(self, level: float = CLEAR) -> NDArray[np.intp]:
         """For each turn, the separate places with a clear patch: one word seen twice is one."""
         clear = self.votes > level
-        overlap = np.abs(self.centres[:, None] - self.centres).max(axis=2, initial=0) < SIDE // 2
-        repeats = (np.tril(overlap, -1)[:, :, None] & clear).any(axis=1)
-        return np.asarray((clear & ~repeats).sum(axis=0))
+        return np.asarray((clear & ~(self._overlaps @ clear)).sum(axis=0))
+
+    @cached_property
+    def _overlaps(self) -> NDArray[np.bool_]:
+        """(n, n): whether a patch covers much of an earlier one."""
+        rows, columns = (abs(each[:, None] - each) < SIDE // 2 for each in self.centres.T)
+        return np.asarray(rows & columns & np.tri(len(rows), k=-1, dtype=bool))
 
     def weights(self) -> Floats:
         """(n,): each patch's say in the page's answer."""
@@ -101,11 +106,12 @@ def steadied(network: Network, views: Views, found: Survey) -> Survey:
 
 
 def _patches(views: Views, centres: Points, sides: Sides) -> Grey:
-    squares = [
-        cut(views.double, 2 * centre[None], 2 * side)
-        if side < SIDE and views.double is not None
-        else cut(views.working, centre[None], side)
-        for centre, side in zip(centres, sides.tolist(), strict=True)
-    ]
-    patches = [to_shape(square[0], SIDE, SIDE) for square in squares]
-    return np.array(patches, np.uint8).reshape(-1, SIDE, SIDE)
+    patches = np.empty((len(sides), SIDE, SIDE), np.uint8)
+    for side in set(sides.tolist()):
+        [own] = np.nonzero(sides == side)
+        if side < SIDE and views.double is not None:
+            squares = cut(views.double, 2 * centres[own], 2 * side)
+        else:
+            squares = cut(views.working, centres[own], side)
+        patches[own] = [to_shape(square, SIDE, SIDE) for square in squares]
+    return patches

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from orientation.views import Floats, Grey, halved
+from orientation.views import Floats, Grey, halved, padded
 
 SIDE = 96
 """Of a patch, in pixels."""
@@ -21,8 +21,7 @@ def texture(image: Grey) -> Floats:
     Edges and rulings change in one direction only and writing in both. The root lets pencil compete
     with ornaments.
     """
-    padding = [-side % CELL for side in image.shape]
-    small = halved(cv2.copyMakeBorder(image, 0, padding[0], 0, padding[1], cv2.BORDER_REPLICATE))
+    small = padded(halved(image), CELL // 2)
     wide = cv2.copyMakeBorder(small, 0, 1, 0, 1, cv2.BORDER_REPLICATE)
     # The gain keeps faint strokes through integer means, and caps what harsh ones can score.
     down, across = (
@@ -43,12 +42,12 @@ class Places:
         span = side // CELL
         self._reach = max(SIDE, 0.5 * CELL * float(np.sqrt(cells.size)))
         self._apart = apart
-        cells = np.pad(cells, [(0, -length % span) for length in cells.shape])
+        cells = padded(cells, span, cv2.BORDER_CONSTANT)
         rows, columns = cells.shape[0] // span, cells.shape[1] // span
         squares = cells.reshape(rows, span, columns, span).swapaxes(1, 2).reshape(-1, span * span)
-        corners = np.stack(np.divmod(np.arange(len(squares)), columns), axis=1) * span
-        best = corners + np.stack(np.divmod(squares.argmax(axis=1), span), axis=1)
-        self.points: Points = best * CELL + CELL // 2
+        corners = np.array(np.divmod(np.arange(len(squares)), columns)) * span
+        best = corners + np.divmod(squares.argmax(axis=1), span)
+        self.points: Points = best.T * CELL + CELL // 2
         self._left = squares.max(axis=1)
         self._room = np.ones(len(squares))
 
@@ -78,6 +77,6 @@ def cut(image: Grey, centres: Points, side: int = SIDE) -> Grey:
         lacking = [max(side - length, 0) for length in image.shape]
         margins = [(lack // 2, lack - lack // 2) for lack in lacking]
         image = np.pad(image, margins, constant_values=int(np.median(image)))
-    corners = np.clip(centres - side // 2, 0, np.subtract(image.shape, side))
-    squares = [image[top : top + side, left : left + side] for top, left in corners]
+    corners = np.minimum(np.maximum(centres - side // 2, 0), np.subtract(image.shape, side))
+    squares = [image[top : top + side, left : left + side] for top, left in corners.tolist()]
     return np.array(squares, np.uint8).reshape(-1, side, side)

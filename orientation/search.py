@@ -16,9 +16,10 @@ MIN_TRACE = 0.4
 class Leads:
     """The promising places of the page at one scale, where a patch covers `side` working pixels."""
 
-    def __init__(self, finder: Finder, image: Grey, side: int) -> None:
+    def __init__(self, finder: Finder, half: Grey, side: int) -> None:
+        """`half` is the page at half of that scale."""
         self._side = side
-        self._promise = finder(image)
+        self._promise = finder(half)
         best = self._promise.max(axis=0)
         self._places = Places(best * best * (best > MIN_PROMISE), side=SIDE // 2, apart=40)
 
@@ -32,21 +33,21 @@ class Leads:
 
 
 def search(network: Network, finder: Finder, views: Views, found: Survey) -> Survey:
-    leads = [Leads(finder, views.working, SIDE)]
+    half = halved(views.working)
+    leads = [Leads(finder, half, SIDE)]
     rounds = [look(network, views, *leads[0].take(12))]
     found += rounds[0]
     if found.settled(8, 0.88) or found.votes.sum(axis=1).max(initial=0) < MIN_TRACE:
         return found
 
     # Titles show from further off, and the names on a map only from close by.
-    for image, side, count in (
-        (halved(views.working), 2 * SIDE, 6),
-        (views.double, SIDE // 2, 12),
-    ):
-        if image is not None:
-            leads.append(Leads(finder, image, side))
-            rounds.append(look(network, views, *leads[-1].take(count)))
-            found += rounds[-1]
+    scales = [(halved(half), 2 * SIDE, 6)]
+    if views.double is not None:
+        scales.append((views.working, SIDE // 2, 12))
+    for image, side, count in scales:
+        leads.append(Leads(finder, image, side))
+        rounds.append(look(network, views, *leads[-1].take(count)))
+        found += rounds[-1]
     if found.settled(8, 0.88):
         return found
 

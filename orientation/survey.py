@@ -1,5 +1,6 @@
 """Shows the network a few patches of a page, and more only while they leave doubt."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,21 +16,36 @@ TEXTURED = 12
 """The first patches are chosen for their texture alone, so they show what the page is made of."""
 SETTLED_EARLY = 16
 """The most patches of a page that needed no look at another scale."""
+FEW_LINES = 3
+"""So much writing may be only a caption."""
 STRIP = 3.5
 """Length to width. On a strip the grid sees single strokes, and takes them for a picture."""
 _GRID = np.array([(row, column) for row in (3, 5, 7) for column in (3, 5, 7)])
 """Tenths of the page."""
 
 
-def survey(views: Views, crosswise: Floats, network: Network) -> Survey:
-    """`crosswise` is a grid over the page, high where the ink runs against the other lines."""
-    found = _looks(views, crosswise, network)
+def surveys(views: Views, crosswise: Floats, network: Network) -> Iterator[Survey]:
+    """The last is the whole survey. Before the costly looks, there may be one that could do.
+
+    `crosswise` is a grid over the page, high where the ink runs against the other lines.
+    """
+    places = Places(texture(views.working))
+    found, is_settled = _first_looks(views.working, places, crosswise, network)
+    if not is_settled:
+        if found.lines() > FEW_LINES and not len(found.dissenters()):
+            yield _finished(views, found, network)
+        found = _further_looks(views, places, found, network)
+    yield _finished(views, found, network)
+
+
+def _finished(views: Views, found: Survey, network: Network) -> Survey:
+    """With how much of the page is picture."""
     if not network.finder:  # Nor does such a network know pictures.
         return found
     pictured = found.answers[:TEXTURED, PICTURE].sum() / TEXTURED
     # A sharp caption has more texture than a soft photograph, and may have drawn every look.
     shape = views.working.shape
-    if 0 < found.lines() <= 3 and max(shape) < STRIP * min(shape):
+    if 0 < found.lines() <= FEW_LINES and max(shape) < STRIP * min(shape):
         middle = look(network, views, _GRID * shape // 10, min(shape) // 6)
         # A desk or a binding around the leaf has texture too, so the middle has the greater say.
         share = middle.answers[:, PICTURE].mean()
@@ -37,30 +53,36 @@ def survey(views: Views, crosswise: Floats, network: Network) -> Survey:
     found = replace(found, pictured=float(pictured))
     # The few looks that settle a turn do not show whether there is a paragraph or only a caption.
     if len(found.sides) <= SETTLED_EARLY and is_picture(found):
-        further = look(network, views, *Leads(network.finder, views.working, SIDE).take(12))
+        leads = Leads(network.finder, halved(views.working), SIDE)
+        further = look(network, views, *leads.take(12))
         return replace(found + further, pictured=found.pictured)
     return found
 
 
-def _looks(views: Views, crosswise: Floats, network: Network) -> Survey:
-    """The bars for stopping were tuned on the `fit` pages, by networks that had not seen them."""
-    page = views.working
-    places = Places(texture(page))
+def _first_looks(
+    page: Grey, places: Places, crosswise: Floats, network: Network
+) -> tuple[Survey, bool]:
+    """With whether they settle the page.
+
+    All bars for stopping were tuned on the `fit` pages, by networks that had not seen them.
+    """
     blocks = np.minimum(places.points, np.subtract(page.shape, 1)) * crosswise.shape // page.shape
     odd = places.favouring(crosswise[*blocks.T], 2)
     first = np.concatenate([odd, places.spread(8 - len(odd))])
     found = _look(network, page, first, SIDE)
     if found.settled(4, 0.95):
-        return found
+        return found, True
 
     # A docket is small, so look around any patch that disagrees.
     for centre in found.dissenters()[:2]:
         nearness = np.exp(-np.hypot(*(places.points - centre).T) / SIDE)
         found += _look(network, page, places.favouring(nearness, 2), SIDE)
     found += _look(network, page, places.spread(4), SIDE)
-    if found.settled(6, 0.92):
-        return found
+    return found, found.settled(6, 0.92)
 
+
+def _further_looks(views: Views, places: Places, found: Survey, network: Network) -> Survey:
+    page = views.working
     # A search of mirrored film would turn up only the places that pass for writing upside down.
     finder = None if _plainly_mirrored(found) else network.finder
 

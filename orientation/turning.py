@@ -1,4 +1,4 @@
-"""The one place where clockwise turns meet NumPy, which counts anticlockwise, and OpenCV."""
+"""The one place where clockwise turns meet NumPy and OpenCV."""
 
 from typing import Any, TypeVar, cast
 
@@ -21,7 +21,14 @@ def turned(array: NDArray[Sample], turn: int) -> NDArray[Sample]:
 
 def turned_view(array: NDArray[Sample], turn: int) -> NDArray[Sample]:
     """The same without a copy, for when only a small part will be read."""
-    return np.rot90(array, -(turn // 90))
+    match turn % 360:
+        case 90:
+            return array[::-1].swapaxes(0, 1)
+        case 180:
+            return array[::-1, ::-1]
+        case 270:
+            return array[:, ::-1].swapaxes(0, 1)
+    return array
 
 
 def mirrored(image: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -6,10 +6,11 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from orientation.depth import scaled, white_of
 from orientation.reading import TURNS, Turn
+from orientation.resampling import grey_of
 from orientation.turning import turned, turned_view
 
 Grey = NDArray[np.uint8]
@@ -17,6 +18,7 @@ Floats = NDArray[np.floating[Any]]
 
 WORKING_AREA = 1250**2
 """Pixels. Halving down to this leaves an ordinary page's lines 15 to 50 px apart."""
+_STRIP = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,20 +38,36 @@ def as_grey(image: Image.Image | NDArray[Any]) -> Grey:
     if pixels.dtype != np.uint8:
         values = np.nan_to_num(pixels, posinf=0)
         pixels = scaled(values, white_of(values))
-    if pixels.shape[2:] in ((3,), (4,)):
+    if pixels.shape[2:] == (4,):
         return _pixels(Image.fromarray(pixels))
+    if pixels.shape[2:] == (3,):
+        return grey_of(pixels)
     return pixels.reshape(pixels.shape[:2])
 
 
 def _pixels(image: Image.Image) -> NDArray[Any]:
-    image = ImageOps.exif_transpose(image)
+    image.load()  # A TIFF's own tag is applied then.
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         return np.asarray(image)
+    # Strips stay in the processor's cache, where copies of a whole frame would not.
+    grey = np.empty(image.size[::-1], np.uint8)
+    for top in range(0, image.height if image.width else 0, _STRIP):
+        rows = grey[top : top + _STRIP]
+        rows[:] = _grey(image.crop((0, top, image.width, top + len(rows))))
+    return grey
+
+
+def _grey(image: Image.Image) -> NDArray[Any]:
     if image.mode in ("LAB", "La"):
         return np.asarray(image.getchannel(0))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return np.asarray(image.convert("L"))
+    if image.mode not in ("RGB", "RGBA"):
+        return np.asarray(image.convert("L"))
+    stored = np.frombuffer(image.tobytes("raw", image.mode.ljust(4, "X")), np.uint8)
+    return cv2.cvtColor(stored.reshape(image.height, image.width, 4), cv2.COLOR_RGBA2GRAY)
 
 
 def views_of(page: Grey) -> Views:
@@ -68,6 +86,12 @@ def halved(image: NDArray[Any]) -> Grey:
     if min(image.shape) < 2:
         return image
     return to_shape(_even(image), image.shape[0] // 2, image.shape[1] // 2)
+
+
+def padded(image: NDArray[Any], unit: int, border: int = cv2.BORDER_REPLICATE) -> NDArray[Any]:
+    """Extended at the foot and the right until each side is a multiple of `unit`."""
+    below, beside = (-side % unit for side in image.shape[:2])
+    return cv2.copyMakeBorder(image, 0, below, 0, beside, border) if below or beside else image
 
 
 def to_shape(image: NDArray[Any], rows: int, columns: int) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Decodes JPEG data straight into an array, in draft mode."""
 
+import functools
 import io
 from typing import cast
 
@@ -24,18 +25,20 @@ def jpeg_header(data: bytes) -> Image.Image:
     rest = b"".join(bytes(each) for each in header if not each.is_metadata)
     rest = jpeg_segments.as_eight_bits(START + rest).removeprefix(START)
 
-    def opened(segments: list[Segment]) -> Image.Image:
+    @functools.cache
+    def opened(*segments: Segment) -> Image.Image:
         parts = [START, *map(bytes, segments), rest]
         return JpegImagePlugin.JpegImageFile(io.BytesIO(b"".join(parts)))
 
     def is_sound(segments: list[Segment]) -> bool:
         try:
-            opened(segments)
+            opened(*segments)
         except (SyntaxError, OSError, ValueError):
             return False
         return True
 
-    return opened(metadata if is_sound(metadata) else [m for m in metadata if is_sound([m])])
+    sound = metadata if is_sound(metadata) else [m for m in metadata if is_sound([m])]
+    return opened(*sound)
 
 
 def decode_jpeg(data: bytes, size: Size) -> Pixels | None:

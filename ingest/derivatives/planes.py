@@ -11,6 +11,7 @@ import simplejpeg
 
 from orientation.resampling import Pixels, Size, grey_of, refined, roughly, size_of
 from orientation.turning import turned, turned_view
+from orientation.views import padded
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Planes:
         half = _means(turned_view(even, -turn))
         _, red, blue = cv2.split(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb))
         size = _halved((width, height))
-        return cls(luma, tuple(_padded(turned(cast(Pixels, c), turn), size) for c in (blue, red)))
+        return cls(luma, tuple(_extended(turned(cast(Pixels, c), turn), size) for c in (blue, red)))
 
     @property
     def size(self) -> Size:
@@ -57,7 +58,7 @@ class Planes:
     def jpeg(self, quality: int) -> bytes:
         (width, height), (blue, red) = self.size, self.chroma or (None, None)
         # TurboJPEG reads the luma of a colour picture as if its sides were even.
-        luma = _even(self.luma)[:height, :width] if self.chroma else self.luma
+        luma = padded(self.luma, 2)[:height, :width] if self.chroma else self.luma
         return cast(bytes, simplejpeg.encode_jpeg_yuv_planes(luma, blue, red, quality))
 
 
@@ -67,15 +68,10 @@ def _halved(size: Size) -> Size:
 
 def _means(plane: Pixels) -> Pixels:
     size = _halved(size_of(plane))
-    return cast(Pixels, cv2.resize(_even(plane), size, interpolation=cv2.INTER_AREA))
+    return cast(Pixels, cv2.resize(padded(plane, 2), size, interpolation=cv2.INTER_AREA))
 
 
-def _even(plane: Pixels) -> Pixels:
-    width, height = _halved(size_of(plane))
-    return _padded(plane, (2 * width, 2 * height))
-
-
-def _padded(plane: Pixels, size: Size) -> Pixels:
+def _extended(plane: Pixels, size: Size) -> Pixels:
     if size_of(plane) == size:
         return plane
     below, beside = size[1] - plane.shape[0], size[0] - plane.shape[1]

@@ -38,7 +38,9 @@ def survey(page: Grey, strokes: Plane) -> Columns:
     rows = height // BANDS
     bands = page[(height - rows * BANDS) // 2 :][: rows * BANDS].reshape(BANDS, rows, width)
     # A band's lighter rows show the paper between the lines of writing.
-    tone = np.sort(bands, axis=1)[:, rows * 2 // 3].astype(np.float32)
+    tone = np.sort(np.ascontiguousarray(bands.swapaxes(1, 2), np.float32))[
+        ..., rows * 2 // 3
+    ].copy()
     valley = cv2.morphologyEx(tone, cv2.MORPH_BLACKHAT, _row(width * 0.12))
     broad = cv2.morphologyEx(tone, cv2.MORPH_CLOSE, _row(width * 0.009))
     shadow = cv2.morphologyEx(broad, cv2.MORPH_BLACKHAT, _row(width * 0.12))

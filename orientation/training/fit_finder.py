@@ -10,7 +10,7 @@ from orientation.patches import SIDE
 from orientation.training.architecture import Layer
 from orientation.training.muon import Muon
 from orientation.training.tiles import TILE, Kind
-from orientation.views import Floats, Grey, to_shape
+from orientation.views import Floats, Grey, halved, to_shape
 
 LAYERS = (
     (1, 8, 4, 2),
@@ -53,7 +53,7 @@ def lessons(
         patches = [to_shape(_middle(tile, side), SIDE, SIDE) for side in (SIDE, SIDE // 2)]
         written = kinds[index] < Kind.PAPER
         votes.append(votes_of(teacher(np.stack(patches)))[:, 0] if written else np.zeros(2))
-        reliefs.append(relief(tile)[8:-8, 8:-8])
+        reliefs.append(relief(halved(tile))[8:-8, 8:-8])
     return torch.from_numpy(np.stack(reliefs)[:, None]), torch.tensor(np.stack(votes)).float()
 
 

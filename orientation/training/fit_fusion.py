@@ -83,7 +83,9 @@ def fit_fusion(samples: Sequence[Sample]) -> tuple[Fusion, Examples]:
         not (is_picture(s.evidence.survey) or runs_two_ways(s.evidence.survey)) for s in samples
     ]
     thresholds = fit_thresholds(mistakes, np.array([sample.kind == "real" for sample in samples]))
-    return Fusion(fit_layout(samples), fit_trees(examples), thresholds), examples
+    return Fusion(
+        fit_layout(samples), fit_trees(examples), thresholds, trusts_network=True
+    ), examples
 
 
 def fit_layout(samples: Sequence[Sample]) -> LayoutSvm:
