@@ -60,7 +60,13 @@ def _decoded(data: bytes, start: int, size: Size) -> Decoded:
         samples = Samples.by_channels(imagecodecs.jpeg2k_decode(data, numthreads=1), 2**bits - 1)
         return reduced(samples, size, None)
     (width, height), profile = image.size, _profile(data[:start])
-    image, divisor = _loaded(image, data, spare_halvings(image.size, size))
+    halvings = spare_halvings(image.size, size)
+    if not (halvings or profile) and bits == 8 and image.mode in ("L", "RGB"):
+        # This build of OpenJPEG is a fifth quicker than Pillow's, but cannot skip a level.
+        return reduced(
+            Samples.by_channels(imagecodecs.jpeg2k_decode(data, numthreads=1)), size, None
+        )
+    image, divisor = _loaded(image, data, halvings)
     if image.mode not in _PLAIN_MODES:
         image = colour.in_rgb(image, profile)
     # Pillow has moved fewer than 16 bits to the top.

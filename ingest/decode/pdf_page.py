@@ -15,11 +15,9 @@ from ingest.affine import UNDO_TURN, Affine, Box
 from ingest.decode import formats, pdf_image, pdf_overlays
 from ingest.decode.header import ScanPage
 from ingest.decode.pdf_file import open_mended, open_pdf
-from ingest.decode.pdf_layout import MOST_OF_A_PAGE, Placed, clamped, contents, full_size
+from ingest.decode.pdf_layout import MOST_OF_A_PAGE, Placed, contents, full_size
 from ingest.decode.picture import ORIENTATIONS, Picture, oriented, oriented_size, undo_orientation
 from orientation.resampling import Pixels, Size, fitted
-
-_FIRST_LOOK_DPI, _FIRST_LOOK_SIDES = 75, (800, 2000)
 
 _LEVELS_IN_REVISION_1 = 15
 """Revision 1 saw nothing inside this many forms, so its images of such pages may be wrong."""
@@ -85,12 +83,11 @@ def _decode(page: pdfium.PdfPage, scan: ScanPage, long_side: int | None) -> Pict
     to_scan = to_points
     if main and main.share >= MOST_OF_A_PAGE:
         to_scan = main.to_page.inverse().then(Affine.scaling(*main.size))
-    first_look = clamped(max(points) * _FIRST_LOOK_DPI / 72, _FIRST_LOOK_SIDES)
     is_deep = any(item.level >= _LEVELS_IN_REVISION_1 for item in items)
     revised = in_doubt or redactions or resized or mends or is_deep
     tag = f"/Rotate {rotation}" if rotation else ""
     dpi = 72 * max(full) / max(points)
-    return Picture(pixels, full, to_scan, tag, first_look, 2 if revised else 1, dpi)
+    return Picture(pixels, full, to_scan, tag, 2 if revised else 1, dpi)
 
 
 def layers_of(item: pdfium.PdfObject) -> Iterator[raw.FPDF_PAGEOBJECTMARK]:

@@ -34,8 +34,6 @@ class Picture:
     """From the picture's unit square to the scan's stored pixels."""
     tag: str = ""
     """How someone already righted the page; empty if nobody did."""
-    first_look: int | None = None
-    """A long side at which to judge the page first."""
     revision: int = 1
     """The revision of decoding that last changed how this kind of page comes out."""
     pdf_dpi: float | None = None

@@ -33,11 +33,7 @@ class Rendition:
 
     @property
     def version(self) -> str:
-        return digest(self._encoded.encode())[:8]
-
-    @property
-    def tiles_version(self) -> str:
-        """It names their folder, so it changes with the picture and not with the encoder."""
+        """It is part of addresses, so it changes with the picture and not with the encoder."""
         return digest(self.comment.encode())[:8]
 
     @property

@@ -14,10 +14,7 @@ if TYPE_CHECKING:
     import editorial
 
 REVISION = 2
-"""Raise it when the same pixels and settings would be encoded differently.
-
-It is no part of the address of a page's tiles, which may have been cited.
-"""
+"""Raise it when the same pixels and settings would be encoded differently."""
 
 GEOMETRY_REVISION = 2
 """Raise it when tilts, gutters, crops or blank pages would be found differently."""

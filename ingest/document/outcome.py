@@ -100,8 +100,7 @@ def _listed(
         name: catalogue.Image(addresses.image_path(folder, slug, name), *size, version)
         for name, size in rendition.sizes.items()
     }
-    tiles_path = addresses.tiles_path(folder, slug, rendition.tiles_version)
-    tiles = tiled_size and catalogue.Tiles(tiles_path, *tiled_size)
+    tiles = tiled_size and catalogue.Tiles(addresses.tiles_path(folder, slug, version), *tiled_size)
     return catalogue.Page(
         number=page.number,
         source=page.source,

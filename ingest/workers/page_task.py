@@ -111,22 +111,11 @@ class DecodedPage:
         return self.read(self.grey)
 
     def read(self, grey: Pixels) -> Reading:
-        from orientation.resampling import shrunk
-
-        first_look = self.picture.first_look
-        if first_look and first_look < max(grey.shape):
-            reading = self._detect(shrunk(grey, first_look))
-            # Only a decisive reading may contradict its document, so a merely sure one looks again.
-            if reading.decisive:
-                return reading
-        return self._detect(grey)
+        how = self.reader
+        return orientation.detect(grey, profile=how.profile, writing=how.writing, model=how.model)
 
     def check_unchanged(self) -> None:
         check_unchanged(self.page.path, self._seen)
-
-    def _detect(self, grey: Pixels) -> Reading:
-        how = self.reader
-        return orientation.detect(grey, profile=how.profile, writing=how.writing, model=how.model)
 
 
 def check_unchanged(path: Path, seen: Signature | None) -> None:

@@ -24,7 +24,7 @@ _ENVIRONMENT = {
     "OPENCV_LOG_LEVEL": "OFF",
     # glibc would hand each page's buffers back to the system and fault them in again.
     "MALLOC_MMAP_MAX_": "0",
-    "MALLOC_TRIM_THRESHOLD_": str(200 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(400 << 20),
 }
 
 Child = subprocess.Popen[bytes]

@@ -40,6 +40,7 @@ def find_paper(page: Grey) -> Grey:
 def as_positive(page: Grey) -> Grey:
     """The page with its ink darker than its paper, whichever it was."""
     height, width = page.shape
-    middle = np.ascontiguousarray(page[height // 8 : -height // 8, width // 8 : -width // 8])
-    departures = cv2.subtract(middle, cv2.medianBlur(middle, 15), dtype=cv2.CV_32F)
+    # Every third pixel, since a median is many times quicker up to five of them.
+    middle = page[height // 8 : -height // 8 : 3, width // 8 : -width // 8 : 3].copy()
+    departures = cv2.subtract(middle, cv2.medianBlur(middle, 5), dtype=cv2.CV_32F)
     return 255 - page if is_negative(np.asarray(departures, np.float32)) else page

@@ -62,13 +62,10 @@ def test_what_the_crop_box_hides_stays_hidden(picture):
     assert difference(image_of(found), page().crop((0, 0, 600, 400))) < 2
 
 
-@pytest.mark.parametrize(
-    ("points", "first_look"), [((2550, 3400), 2000), ((60, 80), 800), ((720, 960), 1000)]
-)
-def test_a_scan_is_sized_by_its_pixels_and_not_its_paper(picture, points, first_look):
+@pytest.mark.parametrize("points", [(2550, 3400), (60, 80), (720, 960)])
+def test_a_scan_is_sized_by_its_pixels_and_not_its_paper(picture, points):
     found = picture(sheet(jpeg_object(Image.new("L", (2550, 3400), 200)), points))
     assert (found.full_size, found.pixels.shape) == ((2550, 3400), (2400, 1800))
-    assert found.first_look == first_look
 
 
 @both_encodings
