@@ -19,7 +19,7 @@ class Image:
     width: int
     height: int
     version: str
-    """Changes whenever the picture does; add it to the URL as `?v=` to get past a browser's cache."""
+    """Changes with the picture; add it to the URL as `?v=` to get past a browser's cache."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -81,8 +81,12 @@ def full_size(
 
 def _size(points: tuple[float, float], scans: list[Placed], drawn: bool, is_layered: bool) -> Size:
     longest = max(points)
-    side = min(max(round(longest * _DRAWN_DPI / 72), _DRAWN_SIDES[0]), _DRAWN_SIDES[1])
+    side = clamped(longest * _DRAWN_DPI / 72, _DRAWN_SIDES)
     if scans and (not drawn or sum(placed.share for placed in scans) >= MOST_OF_A_PAGE):
         own = round(longest * max(placed.density(points) for placed in scans))
         side = max(own, side if is_layered else _STAMPED_SIDE if drawn else 0)
     return max(1, round(points[0] * side / longest)), max(1, round(points[1] * side / longest))
+
+
+def clamped(side: float, limits: tuple[int, int]) -> int:
+    return min(max(round(side), limits[0]), limits[1])

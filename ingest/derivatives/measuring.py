@@ -1,5 +1,6 @@
 """Finds what a treatment leaves to a worker: the paper, the gutter and the tilt. Runs on one."""
 
+import functools
 from dataclasses import replace
 from typing import cast
 
@@ -12,6 +13,7 @@ from ingest.derivatives.treatment import Measured, Treatment
 from orientation.geometry.blank import is_blank
 from orientation.geometry.crop import find_crop
 from orientation.geometry.gutter import Gutter, cut_at, find_gutter
+from orientation.geometry.lines import Lines
 from orientation.geometry.skew import MIN_TILT, measure_skew
 from orientation.geometry.strokes import Plane
 from orientation.reading import Writing
@@ -25,15 +27,19 @@ def measured(page: Pixels, asked: Treatment, writing: Writing, find_blanks: bool
     if asked.crop == "find":
         asked = replace(asked, crop=None if outline is None else _around(outline.clip(0, 1)))
     box = asked.crop if isinstance(asked.crop, tuple) else WHOLE
-    gutter = _gutter(page, asked.cut, box)
+    paper, to_page = cut_out(page, box)
+    whole = functools.cache(lambda: Lines(grey_of(paper)))
+    gutter = cut_at(asked.cut) if isinstance(asked.cut, float) else None
+    if asked.cut == "find" and (gutter := find_gutter(whole())) and box != WHOLE:
+        gutter = _in_frame(gutter, to_page)
     parts = []
     for part in _halves(asked, gutter, box):
         is_dropped = False
         if part.skew == "find" or find_blanks:
-            grey = grey_of(shaped(page, replace(part, skew=0), None)[0])
-            is_dropped = find_blanks and is_blank(grey)
+            lines = _lines_of_half(page, part) if part.half else whole()
+            is_dropped = find_blanks and is_blank(lines.grey)
             if part.skew == "find":
-                tilt = measure_skew(grey, writing)
+                tilt = measure_skew(lines, writing)
                 part = replace(part, skew=tilt if abs(tilt) >= MIN_TILT else 0)
         if outline is not None:
             part = replace(part, crop=_crop(outline, part, size_of(page)))
@@ -42,12 +48,8 @@ def measured(page: Pixels, asked: Treatment, writing: Writing, find_blanks: bool
     return Measured(parts, gutter.doubt if gutter else "", found.doubt if found else "", middle)
 
 
-def _gutter(page: Pixels, cut: object, box: Box) -> Gutter | None:
-    if cut != "find":
-        return cut_at(cut) if isinstance(cut, float) else None
-    paper, to_page = cut_out(page, box)
-    gutter = find_gutter(grey_of(paper))
-    return gutter if gutter is None or box == WHOLE else _in_frame(gutter, to_page)
+def _lines_of_half(page: Pixels, half: Treatment) -> Lines:
+    return Lines(grey_of(shaped(page, replace(half, skew=0), None)[0]))
 
 
 def _in_frame(gutter: Gutter, to_page: Affine) -> Gutter:

@@ -7,10 +7,10 @@ import numpy as np
 
 from orientation.geometry.columns import BANDS, survey
 from orientation.geometry.folds import find_fold
-from orientation.geometry.lines import find_tilt
+from orientation.geometry.lines import Lines
 from orientation.geometry.paper import as_positive, find_paper
 from orientation.geometry.pictures import is_card, is_picture
-from orientation.geometry.strokes import Grey, Plane, find_strokes, reduce, shrink
+from orientation.geometry.strokes import Grey, reduce
 
 OVERLAP = 0.01
 """The share of the width that each half keeps beyond the gutter."""
@@ -40,28 +40,27 @@ def cut_at(fraction: float) -> Gutter:
     return _between(fraction, fraction)
 
 
-def find_gutter(grey: Grey) -> Gutter | None:
+def find_gutter(frame: Grey | Lines) -> Gutter | None:
     """Where to cut an upright spread; None for a single leaf, a fold-out, a picture or a card."""
-    height, width = grey.shape
+    lines = frame if isinstance(frame, Lines) else Lines(frame)
+    height, width = lines.grey.shape
     if height < 4 * BANDS or width < NARROWEST * height:
         return None
-    page = shrink(grey)
-    strokes = find_strokes(page)
-    page = as_positive(reduce(page, 2))
-    gutter = _search(grey, page, strokes, 0)
+    page = as_positive(reduce(lines.page, 2))
+    gutter = _search(lines, page, 0)
     is_sure = gutter and not gutter.doubt
     if gutter and is_sure and abs(gutter.slant) * width < np.tan(np.radians(CROOKED)) * height:
         return gutter
-    tilt = find_tilt(strokes, "horizontal", 20)
+    tilt = lines.tilt("horizontal", 20)
     if tilt and abs(tilt) > CROOKED:
-        level = _search(grey, page, strokes, tilt)
+        level = _search(lines, page, tilt)
         return level if level and not (is_sure and level.doubt) else gutter
     return gutter
 
 
-def _search(grey: Grey, page: Grey, strokes: Plane, tilt: float) -> Gutter | None:
+def _search(lines: Lines, page: Grey, tilt: float) -> Gutter | None:
     """Level the frame by `tilt` degrees, find the fold of its paper, and carry that back."""
-    frame_height, frame_width = page.shape
+    (frame_height, frame_width), strokes = page.shape, lines.strokes
     level = cv2.getRotationMatrix2D((frame_width / 2, frame_height / 2), tilt, 1)
     if tilt:
         size = frame_width, frame_height
@@ -74,7 +73,7 @@ def _search(grey: Grey, page: Grey, strokes: Plane, tilt: float) -> Gutter | Non
     fold = find_fold(survey(page[paper], strokes[paper]), width / height)
     if fold is None or (not fold.shaded and is_card(page[paper], fold)):
         return None
-    if is_picture(page[paper], fold, grey):
+    if is_picture(page[paper], fold, lines.grey):
         if fold.doubt or not fold.shaded:
             return None
         fold = replace(fold, doubt="it may be one picture, and not two pages of pictures")

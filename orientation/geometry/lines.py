@@ -4,10 +4,13 @@ The sum of a profile's squares equals the sum of the autocorrelation along the d
 projection. So one pair of Fourier transforms scores every angle, across the page and down it.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import cv2
 import numpy as np
 
-from orientation.geometry.strokes import Plane, ink_strength
+from orientation.geometry.strokes import Grey, Plane, find_strokes, ink_strength, shrink
 from orientation.reading import Writing
 
 ANGLES = np.linspace(-42, 42, 421, dtype=np.float32)
@@ -30,13 +33,34 @@ CROSSWISE = 3
 """Lines at right angles to the expected ones are followed when this many times sharper."""
 
 
-def find_tilt(strokes: Plane, writing: Writing, limit: float) -> float | None:
-    """Degrees clockwise of the sharpest lines within `limit`; None when none stand out."""
-    strength = ink_strength(strokes)
-    if np.count_nonzero(strokes > 0.3 * strength) < MIN_INK:
-        return None
-    # Capped, so that a seal or a black initial counts for no more than the writing.
-    across, down = _sharpness(np.minimum(strokes, 0.7 * strength))
+@dataclass(frozen=True)
+class Lines:
+    """A page's lines of writing. Finding its gutter and its tilt share this work."""
+
+    grey: Grey
+
+    @cached_property
+    def page(self) -> Grey:
+        return shrink(self.grey)
+
+    @cached_property
+    def strokes(self) -> Plane:
+        return find_strokes(self.page)
+
+    def tilt(self, writing: Writing, limit: float) -> float | None:
+        """Degrees clockwise of the sharpest lines within `limit`; None when none stand out."""
+        return self._sharpness and _peak(*self._sharpness, writing, limit)
+
+    @cached_property
+    def _sharpness(self) -> tuple[Plane, Plane] | None:
+        strength = ink_strength(self.strokes)
+        if np.count_nonzero(self.strokes > 0.3 * strength) < MIN_INK:
+            return None
+        # Capped, so that a seal or a black initial counts for no more than the writing.
+        return _sharpness(np.minimum(self.strokes, 0.7 * strength))
+
+
+def _peak(across: Plane, down: Plane, writing: Writing, limit: float) -> float | None:
     expected, crosswise = (across, down) if writing == "horizontal" else (down, across)
     allowed = np.abs(ANGLES) <= limit
     follow_crosswise = crosswise[allowed].max() > CROSSWISE * expected[allowed].max()

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from orientation.detector import legibility
-from orientation.geometry.lines import find_tilt
-from orientation.geometry.strokes import Grey, Plane, find_strokes, shrink
+from orientation.geometry.lines import Lines
+from orientation.geometry.strokes import Grey, Plane
 from orientation.reading import Writing
 
 MIN_TILT = 0.3
@@ -19,17 +19,16 @@ LEGIBLE, NO_WORSE = 0.15, 0.95
 On the tuning pages these pass 99% of true tilts, and refuse most false ones."""
 
 
-def measure_skew(grey: Grey, writing: Writing = "horizontal") -> float:
+def measure_skew(page: Grey | Lines, writing: Writing = "horizontal") -> float:
     """Degrees, to 0.01, positive when the lines fall to the right; 0.0 without clear lines.
 
     `writing` is the direction to expect. Lines that clearly run the other way are followed too.
     """
-    page = shrink(grey)
-    strokes = find_strokes(page)
-    tilt = find_tilt(strokes, writing, CAMERA)
+    lines = page if isinstance(page, Lines) else Lines(page)
+    tilt = lines.tilt(writing, CAMERA)
     # Hatching or a diagonal stamp lines up too, so a tilt this large needs a second opinion.
-    if tilt and abs(tilt) > SCANNER and not _reads_when_level(page, strokes, tilt):
-        tilt = find_tilt(strokes, writing, SCANNER)
+    if tilt and abs(tilt) > SCANNER and not _reads_when_level(lines.page, lines.strokes, tilt):
+        tilt = lines.tilt(writing, SCANNER)
     return round(tilt or 0, 2) + 0.0  # never -0.0
 
 

@@ -9,6 +9,7 @@ from PIL import ImageOps
 
 import orientation
 from ingest.cli import main
+from orientation.detector import load
 from tests.ingest.archives import blank, configure, contents, needing, page, reel, save
 
 PINNED = "[documents.a]\nturn = 90\n[documents.b]\nturn = 0\n"
@@ -99,3 +100,8 @@ def test_too_few_pins_are_refused_with_the_remedy(tmp_path):
     assert result.exit_code == 2
     assert "has 12 from 1" in result.stderr
     assert {path.name for path in tmp_path.iterdir()} == {"raw", "editorial.toml"}
+
+
+def test_a_refitted_model_always_hears_the_voters_that_it_was_taught(trained):
+    assert load().fusion.trusts_network
+    assert not load(trained[0] / "model").fusion.trusts_network

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageFilter
 
-from orientation import TURNS, detect
+from orientation import TURNS, detect, evidence
 from orientation.detector import legibility
 from tests.orientation.pages import PAPER, grainy, needing, on_a_bed, printed
 
@@ -208,3 +208,12 @@ def test_naming_a_model_needs_no_image_library_and_reading_no_trainer():
         orientation.detect([[0, 255]])
         assert not {"sklearn", "torch"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_slower_voters_are_heard_only_while_the_network_is_not_decisive(monkeypatch):
+    heard, heatmaps = [], evidence.heatmaps
+    monkeypatch.setattr(evidence, "heatmaps", lambda ink: heard.append(1) or heatmaps(ink))
+    assert detect(PAGE).decisive
+    assert not heard
+    assert not detect(np.hstack([PAGE[:750], needing(90, PAGE)])).sure
+    assert heard
