@@ -17,7 +17,7 @@ FRAMES = 32
 SAVING = {
     "tiff": ".tif",
     "jpeg": ".jpg[Q=95,subsample-mode=on]",
-    "png": ".png[compression=1,filter=paeth]",
+    "png": ".png[compression=1,filter=up]",
 }
 """What makes libvips write as an export does."""
 

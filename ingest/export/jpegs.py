@@ -1,9 +1,7 @@
-"""The JPEGs of an export: a scan's own compressed pixels where they will do, or else new ones."""
+"""Copies a JPEG's compressed pixels where they will do, and gives a JPEG its profile and dpi."""
 
 import struct
 
-import numpy as np
-import simplejpeg
 from PIL import ExifTags, Image
 
 from ingest.affine import Affine
@@ -16,9 +14,6 @@ from ingest.export.master import Dpi, Stated
 from ingest.export.order import Format, Made
 from ingest.export.original import suited
 from ingest.files import digest
-from orientation.resampling import Pixels
-
-QUALITY = 95
 
 _JFIF, _EXIF, _PROFILE = 0xE0, 0xE1, 0xE2
 _PROFILE_PART = 65519
@@ -43,18 +38,12 @@ def untouched(stored: bytes, part: Treatment, kind: Format) -> tuple[bytes, Made
     if not (fits and frame.bits == 8 and frame.marker in _COMMON):
         return None
     profile = suited(stated.profile, frame.channels)
-    data = _described(jpeg_segments.tidied(data), profile, stated.dpi)
+    data = described(jpeg_segments.tidied(data), profile, stated.dpi)
     across = stated.dpi and stated.dpi[0]
     return data, Made(digest(data), size, Affine.scaling(1, 1), stated.shown(size), across)
 
 
-def encoded(pixels: Pixels, profile: bytes | None, dpi: Dpi | None) -> bytes:
-    spaces = ("GRAY", "Gray") if pixels.ndim == 2 else ("RGB", "420")
-    samples = np.ascontiguousarray(np.atleast_3d(pixels))
-    return _described(simplejpeg.encode_jpeg(samples, QUALITY, *spaces), profile, dpi)
-
-
-def _described(tidy: bytes, profile: bytes | None, dpi: Dpi | None) -> bytes:
+def described(tidy: bytes, profile: bytes | None, dpi: Dpi | None) -> bytes:
     """The dpi goes into EXIF where there is no JFIF segment, since that would declare YCbCr."""
     jfif = next((s for s in jpeg_segments.header_of(tidy) if s.marker == _JFIF), None)
     added = []

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ingest.affine import Affine
+from ingest.affine import UNDO_TURN, Affine
+from ingest.decode.picture import Picture
 from ingest.derivatives import shaping
+from ingest.derivatives.treatment import Treatment
 from ingest.errors import cannot_write
 from ingest.export import jpegs
 from ingest.export.encoding import Raster, save
@@ -12,7 +14,6 @@ from ingest.export.order import Made, Order
 from ingest.export.original import original_of
 from ingest.files import file_digest
 from ingest.workers.page_task import check_unchanged
-from orientation.resampling import size_of
 
 
 def make(order: Order) -> list[Made]:
@@ -37,16 +38,26 @@ def _copied(order: Order) -> list[Made]:
 
 def _saved(order: Order) -> Iterator[Made]:
     parts = [part for part, _ in order.files]
-    original = original_of(order.page, order.format, parts)
-    upright, to_scan = shaping.upright(original.picture, parts[0])
-    dpi, shown = original.dpi, original.shown
-    if dpi and parts[0].turn % 180:
-        dpi = dpi[1], dpi[0]
-    whole = Raster(upright, original.profile, dpi)
-    is_bitonal = original.is_bitonal and order.format != "jpeg"
-    del original  # Its pixels take as much memory again.
-    for part, path in order.files:
+    original, turn = original_of(order.page, order.format, parts), parts[0].turn
+    dpi = original.dpi[::-1] if original.dpi and turn % 180 else original.dpi
+    is_bitonal, shown = original.is_bitonal and order.format != "jpeg", original.shown
+    whole = Raster(original.picture.pixels, turn, is_bitonal, original.profile, dpi)
+    pages = _treated(whole, original.picture, parts)
+    for (_, path), (page, to_scan) in zip(order.files, pages, strict=True):
+        save(page, order.format, path)
+        transform = Affine(*(round(number, 8) + 0.0 for number in to_scan))
+        yield Made(file_digest(path), page.size, transform, shown, dpi and dpi[0], is_bitonal)
+
+
+def _treated(
+    whole: Raster, picture: Picture, parts: list[Treatment]
+) -> Iterator[tuple[Raster, Affine]]:
+    """Each with the map from its pixels to the scan's."""
+    if parts[0].is_only_a_turn:
+        to_page = Affine.scaling(*whole.size).inverse()
+        yield whole, to_page.then(UNDO_TURN[parts[0].turn]).then(picture.to_scan)
+        return
+    upright, to_scan = shaping.upright(picture, parts[0])
+    for part in parts:
         pixels, to_page = shaping.shaped(upright, part, None)
-        save(replace(whole, pixels=pixels > 127 if is_bitonal else pixels), order.format, path)
-        transform = Affine(*(round(n, 8) + 0.0 for n in to_page.then(to_scan)))
-        yield Made(file_digest(path), size_of(pixels), transform, shown, dpi and dpi[0], is_bitonal)
+        yield replace(whole, pixels=pixels, turn=0), to_page.then(to_scan)

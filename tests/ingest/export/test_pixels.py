@@ -19,7 +19,7 @@ from tests.ingest.export.exports import exported, files, frames, opened
 from tests.ingest.pdfs import flate_object, sheet, write_pdf
 from tests.ingest.test_shaping import spread, tilted
 
-NOISE = np.random.default_rng(1).integers(0, 65536, (40, 30, 4), np.uint16)
+NOISE = np.random.default_rng(1).integers(0, 65536, (40, 300, 4), np.uint16)
 EIGHT = (NOISE >> 8).astype(np.uint8)
 
 
@@ -68,7 +68,7 @@ def test_no_sample_and_no_profile_is_lost(tmp_path, kind, suffix):
 
 
 def test_inks_stay_in_a_tiff_and_what_is_transparent_stays_out(tmp_path):
-    save(tmp_path, "a/inks.tif", Image.frombytes("CMYK", (30, 40), EIGHT.tobytes()))
+    save(tmp_path, "a/inks.tif", Image.frombytes("CMYK", (300, 40), EIGHT.tobytes()))
     erased = NOISE.copy()
     erased[:20, :, 3], erased[20:, :, 3] = 0, 65535
     (tmp_path / "raw/a/erased.png").write_bytes(imagecodecs.png_encode(erased))
