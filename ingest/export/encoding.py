@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,7 +104,7 @@ def _save_png(page: Raster, path: Path) -> None:
         rows, place = rows.view(np.uint8), filtered[number * _STRIP :][:_STRIP, 1:]
         np.subtract(rows[1:], rows[:-1], out=place[1:])
         place[0], above = rows[0] - above, rows[-1]
-    data = memoryview(deflate_encode(filtered, 1))
+    data = memoryview(deflate_encode(cast(bytes, filtered), 1))
 
     header = struct.pack(">II5B", width, height, bits, 2 if page.channels == 3 else 0, 0, 0, 0)
     chunks: list[tuple[bytes, bytes | memoryview]] = [(b"IHDR", header)]
