@@ -18,12 +18,12 @@ from ingest.decode.pdf_file import open_mended
 from ingest.decode.pdf_layout import clamped
 from ingest.decode.pdf_page import opened_at, unit_square_to_points
 from ingest.decode.pdf_text_drawing import Drawing
+from ingest.decode.pdf_text_layer import Layer
 from ingest.decode.pdf_text_order import in_reading_order
 from ingest.decode.pdf_text_showing import showing
-from ingest.decode.pdf_text_words import Word, middle, words_of
+from ingest.decode.pdf_text_words import Word, words_of
 from ingest.errors import WouldMislead
 from ingest.files import Signature
-from ingest.texts.layers import Layer
 from ingest.workers.page_task import check_unchanged
 from site_build.transcripts.recognised.layout import Block, Layout, SeenLine
 from site_build.transcripts.recognised.markup import html_of
@@ -66,7 +66,11 @@ def _read(page: pdfium.PdfPage, scan: ScanPage) -> Layer:
     drawing = Drawing(page, items, redactions, unit_square_to_points(page).inverse(), size)
     words = list(words_of(page.get_textpage(), drawing.to_pixels))
     shown = showing(drawing, words, lambda: _has_forms_in_layers(scan.path, scan.header.digest))
-    layout = Layout(size, list(_blocks(_lines([word for word in words if word in shown]))))
+    # PDFium's own order follows the page's /Rotate, even where the writing does not.
+    kept = sorted(
+        (w for w in words if w in shown), key=lambda w: drawing.order[w.letters[0].holder]
+    )
+    layout = Layout(size, list(_blocks(_lines(kept))))
     return Layer(html_of(layout.blocks), layout.packed(), len(words) - len(shown))
 
 
@@ -108,6 +112,6 @@ def _step(one: Word, other: Word) -> float:
     if math.cos(math.radians(one.angle - other.angle)) < 0.9:
         return math.inf
     cells = one.letters[-1].cell, other.letters[0].cell
-    (x0, y0), (x1, y1) = map(middle, cells)
+    (x0, y0), (x1, y1) = one.origin, other.origin
     height = max(abs((c[3] - c[1]) * cos) + abs((c[2] - c[0]) * sin) for c in cells)
     return ((y1 - y0) * cos - (x1 - x0) * sin) / max(height, 1)

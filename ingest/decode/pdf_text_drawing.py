@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -14,7 +15,7 @@ from ingest.decode.pdf_text_words import address
 from orientation.resampling import Pixels, Size, grey_of
 
 
-@dataclass(slots=True)
+@dataclass
 class Drawing:
     page: pdfium.PdfPage
     items: list[pdfium.PdfObject]
@@ -26,7 +27,12 @@ class Drawing:
     size: Size
     _layers: dict[int, bool] = field(default_factory=dict)
 
-    @property
+    @cached_property
+    def order(self) -> dict[int, int]:
+        """Each item's place, by its address."""
+        return {address(item.raw): place for place, item in enumerate(self.items)}
+
+    @cached_property
     def to_pixels(self) -> Affine:
         return self.from_points.then(Affine.scaling(*self.size))
 

@@ -1,6 +1,6 @@
-"""Puts a line of Arabic or Hebrew into reading order, by where its letters lie.
+"""Puts a line into reading order, by where its words and letters lie.
 
-A PDF may store them either way round, and PDFium turns back only some.
+A PDF may store Arabic and Hebrew either way round, and PDFium turns back only some.
 """
 
 import math
@@ -20,15 +20,13 @@ Place = Callable[[Letter], float]
 
 def in_reading_order(line: list[Word]) -> list[Word]:
     text = "".join(word.text for word in line)
-    if not is_right_to_left(text):
-        return line
     cos, sin = math.cos(math.radians(line[0].angle)), math.sin(math.radians(line[0].angle))
 
     def place(letter: Letter) -> float:
         x, y = middle(letter.cell)
         return x * cos + y * sin
 
-    is_rtl = 2 * sum(map(is_right_to_left, text)) >= sum(map(str.isalpha, text))
+    is_rtl = 2 * sum(map(is_right_to_left, text)) > sum(map(str.isalpha, text))
     words = [_word(word, place) for word in line]
     words.sort(key=lambda word: sum(map(place, word.letters)) / len(word.letters), reverse=is_rtl)
 
@@ -46,7 +44,7 @@ def _word(word: Word, place: Place) -> Word:
     if not is_right_to_left(word.text):
         return word
     units = sorted(_units(word.letters, place), key=lambda unit: -round(place(unit[0]), 1))
-    return Word(word.angle, [letter for unit in units for letter in unit])
+    return replace(word, letters=[letter for unit in units for letter in unit])
 
 
 def _units(letters: Sequence[Letter], place: Place) -> Iterator[list[Letter]]:
@@ -68,4 +66,4 @@ def _is_left_to_right(letter: Letter) -> bool:
 
 def _mirrored(word: Word) -> Word:
     letters = [replace(each, text=each.text.translate(_MIRRORED)) for each in word.letters]
-    return Word(word.angle, letters)
+    return replace(word, letters=letters)

@@ -41,16 +41,15 @@ def showing(
 
     images, drawn = contents(drawing.items, drawing.from_points)
     scans = list(_scans(images))
-    order = {address(item.raw): place for place, item in enumerate(drawing.items)}
     large = (scan for scan in scans if scan.share >= MOST_OF_A_PAGE)
-    last_scan = max((order[address(scan.image.raw)] for scan in large), default=-1)
+    last_scan = max((drawing.order[address(scan.image.raw)] for scan in large), default=-1)
     areas = [scan.to_page.box(0, 0, 1, 1) for scan in scans]
 
     def is_in_layer(letter: Letter) -> bool:
         """Recognisers make their text invisible, or put it under the scan."""
         item, (x, y) = texts[letter.holder], middle(letter.cell)
         return (
-            (letter.holder not in inked or order[letter.holder] < last_scan)
+            (letter.holder not in inked or drawing.order[letter.holder] < last_scan)
             and any(_holds(area, (x / page[2], y / page[3])) for area in areas)
             and all(_holds(clip, (x, y)) for clip in drawing.clips(item))
             and not drawing.is_switched_off(item)

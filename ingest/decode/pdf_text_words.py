@@ -29,6 +29,8 @@ class Letter:
 class Word:
     angle: float
     """The way that it runs, in degrees clockwise from level."""
+    origin: Point
+    """A point of its baseline."""
     letters: list[Letter] = field(default_factory=list)
 
     @property
@@ -56,7 +58,7 @@ def middle(box: Box) -> Point:
 
 
 def words_of(text: pdfium.PdfTextPage, to_pixels: Affine) -> Iterator[Word]:
-    word, matrix = None, raw.FS_MATRIX()
+    word, matrix, x, y = None, raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(text, index)
         is_hyphen = code in (2, 0xFFFE) and raw.FPDFText_IsHyphen(text, index) == 1
@@ -75,7 +77,10 @@ def words_of(text: pdfium.PdfTextPage, to_pixels: Affine) -> Iterator[Word]:
             way = math.copysign(1, matrix.a * matrix.d - matrix.b * matrix.c)
             x0, y0 = to_pixels.point(0, 0)
             x1, y1 = to_pixels.point(way * matrix.a, way * matrix.b)
-            word = Word(math.degrees(math.atan2(y1 - y0, x1 - x0)))
+            raw.FPDFText_GetCharOrigin(text, index, x, y)
+            word = Word(
+                math.degrees(math.atan2(y1 - y0, x1 - x0)), to_pixels.point(x.value, y.value)
+            )
         if letter and word:
             word.letters.append(letter)
             if is_hyphen:  # PDFium puts no line break after it.

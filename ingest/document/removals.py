@@ -43,6 +43,17 @@ def check_removals(run: Run, archive: Archive) -> None:
         for name, scans in sorted(lost.items())
         if 2 * sum(digest in arrived for digest in scans.values()) <= len(scans)
     ]
+    copies = [
+        f'"{name}"'
+        for name in sorted(lost)
+        if lost[name] and lost[name].keys() <= archive.files.working_copies
+    ]
+    if copies:
+        raise IngestError(
+            f"{run.project.raw}: these published documents are a recogniser's working copies of "
+            f"other scans: {listed(copies)}. Nothing was changed. To keep one, give it a table in "
+            "editorial.toml. To take them off the site, run `ingest build --accept-removal`."
+        )
     if gone:
         raise IngestError(
             f"{run.project.raw}: the scans of {counted(len(gone), 'published document')} are gone: "

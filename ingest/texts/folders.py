@@ -26,28 +26,26 @@ def add_tool_folders(
     """`texts` are under `raw/`. The `closed` documents take none of them."""
     in_folder = defaultdict(list)
     for source in texts:
-        in_folder[posixpath.dirname(source)].append(source)
+        in_folder[source.rpartition("/")[0]].append(source)
+    folders = [folder for folder in in_folder if text_rank(folder) and folder not in archive]
+    pdfs, images = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for name, [first, *_] in archive.sources.items() if folders else ():
+        (pdfs if archive.headers[first].is_pdf else images)[posixpath.dirname(first)].append(name)
     by_parent: dict[str, list[str]] = defaultdict(list)
-    for folder in filter(text_rank, in_folder):
+    for folder in folders:
         by_parent[posixpath.dirname(folder)] += in_folder[folder]
-    in_parent, below = defaultdict(list), defaultdict(list)
-    for name, [first, *_] in archive.sources.items() if by_parent else ():
-        in_parent[folder := posixpath.dirname(first)].append(name)
-        if folder and not archive.headers[first].is_pdf:
-            below[posixpath.dirname(folder)].append(name)
+    below: dict[str, list[str]] = defaultdict(list)
+    for folder in filter(None, images):
+        below[posixpath.dirname(folder)] += images[folder]
 
     for parent, sources in by_parent.items():
-        owners = in_parent[parent]
-        if all(archive.headers[archive.sources[name][0]].is_pdf for name in owners):
-            owners = owners + below[parent]
-        scans = {name: archive.sources[name] for name in owners}
-        own_stems = [
-            {stem_key(scan)[1] for scan in scans[name]} for name in below[parent] if name in scans
-        ]
+        owners = images.get(parent) or below[parent]
+        own_stems = [{stem_key(scan)[1] for scan in archive.sources[name]} for name in owners]
         # Were one of two namesakes deleted, its text would go to the other.
         if sum(map(len, own_stems)) > len(set().union(*own_stems)):
             found.unused += [Note(source, _WHOSE) for source in sources]
             continue
+        scans = {name: archive.sources[name] for name in owners + pdfs[parent]}
         for name, file in matched({s: archive.listing.files[s] for s in sources}, scans):
             if name not in closed:
                 found.files[name].append(file)

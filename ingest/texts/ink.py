@@ -12,11 +12,13 @@ from orientation.resampling import Pixels
 from site_build.transcripts.recognised.layout import Layout
 
 _ON_THE_INK = 0.3
-"""Tesseract's words fit 38 of 40 real pages this well, in print and by hand, and most far better."""
+"""Tesseract's words fit nearly all real pages better, and a copy trimmed by a tenth seldom does."""
 _LEAD = 1.15
 """The lines of a printed page fit it nearly as well upside down."""
 _CROPS = (0.8, 0.9, 0.96, 1.04, 1.1, 1.25)
 """A picture that was trimmed all round keeps its shape, and passes for a smaller copy."""
+_NOISE = 1.03
+"""A few boxes in the middle of a page fit it much the same, trimmed or not."""
 
 
 def best_fit(page: DecodedPage, asked: tuple[bytes, Sequence[Affine]]) -> int:
@@ -32,7 +34,7 @@ def best_fit(page: DecodedPage, asked: tuple[bytes, Sequence[Affine]]) -> int:
     place = fits.index(best)
     zooms = (Affine(by, 0, (1 - by) / 2, 0, by, (1 - by) / 2) for by in _CROPS)
     cropped = max(fit(layout, zoom.then(asked[1][place]), ink) for zoom in zooms)
-    return place if cropped < _LEAD * best else -1
+    return place if cropped < _NOISE * best else -1
 
 
 def fit(layout: Layout, to_shown: Affine, ink: Pixels) -> float:

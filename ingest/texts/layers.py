@@ -1,8 +1,7 @@
 """Takes a PDF's own text for the pages that have no other."""
 
-from dataclasses import dataclass
-
 from ingest.decode.header import ScanPage
+from ingest.decode.pdf_text_layer import REVISION, Layer
 from ingest.document.page import content_key, scan_of
 from ingest.errors import ScanError
 from ingest.report.model import Failure, Note
@@ -11,8 +10,6 @@ from ingest.wording import counted, listed
 from ingest.workers.job import Job
 from site_build import transcripts
 
-REVISION = 1
-"""Raise it when a page's layer would be read differently."""
 _PAGES_IN_A_JOB = 8
 
 _PUBLISHED = (
@@ -20,17 +17,6 @@ _PUBLISHED = (
     "To keep it off the site, set `transcript = false` for this document or its folder."
 )
 _FORBIDDEN = "its text layer is not published, as the PDF does not allow its text to be copied."
-
-
-@dataclass(frozen=True, slots=True)
-class Layer:
-    """Of one page."""
-
-    html: str = ""
-    layout: bytes = b""
-    hidden: int = 0
-    """How many words were left out."""
-    is_forbidden: bool = False
 
 
 def take_layer(found: Texts) -> None:

@@ -36,8 +36,8 @@ class Piece:
     html: str
     layout: bytes = b""
     """Packed. Empty if its file gives no coordinates."""
-    seen: Exported | Literal["shown", "an earlier scan"] | None = None
-    """What its coordinates are of. None leaves that to be worked out from their size."""
+    seen: Exported | Literal["shown"] | None = None
+    """What its coordinates are of: an export, or the page as a viewer shows it. None is unknown."""
 
 
 Pieces = dict[int, list[Piece]]
@@ -64,7 +64,7 @@ class Texts:
 
     def note(self, file: TranscriptFile, numbers: Iterable[int], *problems: str) -> None:
         """Nothing is said of a file that has only withheld pages."""
-        if problems and self.published(numbers):
+        if problems and any(self.published([number]) for number in numbers):
             self.notes += [Note(self._source(file), problem) for problem in problems]
 
     @contextmanager

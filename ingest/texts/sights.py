@@ -15,7 +15,6 @@ from site_build.transcripts.recognised.layout import Layout, SeenLine
 
 NO_SIZE = "its file does not give the page's size"
 OTHER_SHAPE = "it was recognised on a picture of another shape, such as a cropped one"
-OTHER_SCAN = "the scan has changed since it was exported"
 ACROSS = "its lines do not run along the page's writing"
 OFF_THE_INK = "its lines do not lie on the writing in one way alone"
 
@@ -66,8 +65,6 @@ def guess(piece: Piece, layout: Layout, lie: Lie) -> Guess:
     shown = Sight(UNDO_TURN[0], lie.shown.size)
     if piece.seen == "shown":
         return Guess((shown,), is_sure=True)
-    if isinstance(piece.seen, str):
-        return Guess(doubt=OTHER_SCAN)
     if min(layout.size) <= 0:
         return Guess(doubt=NO_SIZE)
     lines = [line for line in layout.lines if line.corners]

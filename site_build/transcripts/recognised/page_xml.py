@@ -65,10 +65,8 @@ def _lines(region: Element, page: Element) -> list[SeenLine]:
     lines = [_line(line, region, angle) for line in sorted(region.findall("TextLine"), key=_index)]
     if any(line.text for line in lines) or region.find("TextRegion") is not None:
         return lines
-    return [
-        _blackened(line_of(text, marks=marks_of(region, text, ranges=False)))
-        for text in _text(region).splitlines()
-    ]
+    whole = _blackened(SeenLine(_text(region), tuple(marks_of(region, _text(region))))).text
+    return [line_of(t, marks=marks_of(region, t, ranges=False)) for t in whole.splitlines()]
 
 
 def _line(line: Element, region: Element, angle: float | None) -> SeenLine:
