@@ -7,7 +7,7 @@ what Poppler and PDFium expect. Points are complex numbers here, with y upwards.
 import re
 import statistics
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from site_build.page_text import Line, PageText, Quad
@@ -21,11 +21,13 @@ _UNSEEN = re.compile(
 )
 _TALLEST = 3
 """A line's height, in widths of its characters. Poppler drops narrower ones as doubles."""
-_GAP = 0.2
-"""The least space between words, in line heights. Poppler joins them under 0.15."""
+_TALLEST_WORD = 1.5
+"""That counts toward its line's height, in those of the middling word. Taller ones are blots."""
+_GAPS = 0.2, 0.65
+"""Between words, in line heights. Poppler joins them under 0.15, and sees columns in wide ones."""
 _PULL = 0.4
-"""How far a word may move toward its line's baseline, in line heights. Poppler breaks a line that
-strays by half of one."""
+"""How far a word may move toward its line's baseline or its neighbour, in line heights. Poppler
+breaks a line that strays by half of one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,21 +54,32 @@ def _drawn(line: Line, size: tuple[float, float], font: Font) -> Iterator[str]:
     if not spans:
         return
     advance = sum(span.end - span.start for span in spans) / sum(len(s.text) for s in spans)
-    tall = statistics.median_high(span.height for span in spans)
+    heights = [span.height for span in spans]
+    tall = min(max(heights), _TALLEST_WORD * statistics.median_high(heights))
     height = max(0.01, min(tall, _TALLEST * advance))
     middles = [span.middle for span in spans]
     level, pull = (min(middles) + max(middles)) / 2, _PULL * height
     yield f"/Text {numbers(height)} Tf"
-    for span, following in zip(spans, [*spans[1:], None], strict=True):
+    for span in (spans := _spaced(spans, height)):
         width = span.end - span.start
-        if following and following.start > span.start:
-            width = max(width / 2, min(width, following.start - span.start - _GAP * height))
         middle = min(max(level, span.middle - pull), span.middle + pull)
         origin = complex(span.start, middle - (ASCENT - DESCENT) / 2 * height) * way
         matrix = numbers(way.real, way.imag, -way.imag, way.real, origin.real, origin.imag)
         stretch = max(1, 100 * width / (len(span.text) * WIDTH * height))
-        shown = font.encoded(span.text + " " * bool(following))
+        shown = font.encoded(span.text + " " * (span is not spans[-1]))
         yield f"{numbers(stretch)} Tz {matrix} Tm {shown} Tj"
+
+
+def _spaced(spans: list[_Span], height: float) -> list[_Span]:
+    """Words that nearly touch are shortened, and those far apart reach out to each other."""
+    spaced = spans[:1]
+    for span in spans[1:]:
+        last, gap = spaced[-1], span.start - spaced[-1].end
+        reach = min(max(0, gap - _GAPS[1] * height) / 2, _PULL * height)
+        end = min(last.end + reach, span.start - _GAPS[0] * height)
+        spaced[-1] = replace(last, end=max(end, (last.start + last.end) / 2))
+        spaced.append(replace(span, start=span.start - reach))
+    return spaced
 
 
 def _spans(line: Line, size: tuple[float, float]) -> tuple[complex, list[_Span]]:

@@ -171,3 +171,9 @@ def test_memory_does_not_hold_the_pages(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < path.stat().st_size / 20
+
+
+def test_widely_spaced_words_stay_on_their_line(tmp_path):
+    rows = ["We  crouched  down  and  lay  still", "Miss  Watson  was  setting  in  the  door"]
+    path = written(tmp_path, [PdfPage(picture(), text=placed(rows))])
+    assert by_poppler(path) == [" ".join(row.split()) for row in rows]
