@@ -1,92 +1,21 @@
-"""Archives to time, made from the full-size frames. No two files are alike."""
+"""Archives of very many small pages or documents, on which the main process's costs show."""
 
 import random
 import shutil
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 
 import docx
-from PIL import Image, ImageChops, ImageFilter, JpegImagePlugin
+from PIL import Image
 
-from tests.ingest.pdfs import flate_object, jpeg_object, sheet, write_pdf
-
-PAGES_A_DOCUMENT = 50
-
-
-def variant(frames: list[Path], number: int, long_side: int | None) -> tuple[Image.Image, dict]:
-    """A frame with its own margins cut off, and the options that save it as its camera did."""
-    chance = random.Random(number)
-    with Image.open(frames[number % len(frames)]) as frame:
-        options = {
-            "qtables": frame.quantization,
-            "subsampling": JpegImagePlugin.get_sampling(frame),
-            "progressive": "progressive" in frame.info,
-            "icc_profile": frame.info.get("icc_profile"),
-        }
-        if long_side:
-            scale = long_side / max(frame.size)
-            frame.draft(None, (round(frame.width * scale), round(frame.height * scale)))
-        left, top, right, bottom = (chance.randrange(min(frame.size) // 50) for _ in range(4))
-        image = frame.crop((left, top, frame.width - right, frame.height - bottom))
-    if long_side:
-        scale = long_side / max(image.size)
-        image = image.resize([round(side * scale) for side in image.size], Image.Resampling.BICUBIC)
-    return image, options
-
-
-def write_scan(kind: str, frames: list[Path], raw: Path, number: int) -> tuple | None:
-    """One scan of this kind; for a PDF, one page's image object and size."""
-    resized = random.Random(-number).randint(3000, 7500)
-    sides = {
-        "frames": None,
-        "resized": resized,
-        "medium": 2000,
-        "small": 1000,
-        "tiff": None,
-        "jp2": None,
-    }
-    image, options = variant(frames, number, sides.get(kind, 3500))
-    path = raw / f"reel-{number // PAGES_A_DOCUMENT:03}" / f"{number:05}"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    match kind:
-        case "pdf":
-            return jpeg_object(image), image.size
-        case "bitonal-pdf":
-            grey = image.convert("L")
-            ink = ImageChops.subtract(grey.filter(ImageFilter.BoxBlur(25)), grey)
-            return flate_object(ink.point(lambda depth: 255 * (depth < 14), "1")), image.size
-        case "tiff":
-            image.save(path.with_suffix(".tif"), icc_profile=options["icc_profile"])
-        case "lzw":
-            image.save(path.with_suffix(".tif"), compression="tiff_lzw")
-        case "jp2":
-            image.save(path.with_suffix(".jp2"), irreversible=True, quality_layers=[10])
-        case "frames":
-            image.save(path.with_suffix(".jpg"), **options)
-        case _:
-            image.save(path.with_suffix(".jpg"), quality=88, icc_profile=options["icc_profile"])
-    return None
-
-
-def archive(kind: str, count: int, frames: list[Path], work: Path) -> Path:
-    """A project of `count` pages, kept from one run to the next."""
-    project = work / f"{kind}-{count}"
-    if not (project / "made").exists():
-        with ProcessPoolExecutor() as pool:
-            pages = list(pool.map(partial(write_scan, kind, frames, project / "raw"), range(count)))
-        if kind.endswith("pdf"):
-            sheets = [sheet(image, (size[0] * 0.24, size[1] * 0.24)) for image, size in pages]
-            write_pdf(project / "raw/book.pdf", sheets)
-        (project / "made").touch()
-    return project
+from benchmarks.speed.scans import variant
+from tests.ingest.pdfs import jpeg_object, sheet, write_pdf
 
 
 def many_small(count: int, frames: list[Path], work: Path, *, as_pdf: bool = False) -> Path:
     """Pages of 500 px: the main process's costs do not depend on a scan's size."""
     project = work / f"many-{count}"
     if not (project / "made").exists():
-        bases = [variant(frames, number, 1500)[0].convert("L") for number in range(len(frames))]
+        bases = [variant(frames, number, 1500).convert("L") for number in range(len(frames))]
         sheets = []
         for number in range(count):
             base, (down, across) = bases[number % len(bases)], divmod(number // len(bases), 100)

@@ -1,4 +1,4 @@
-"""The measurements. Each yields the lines that it prints."""
+"""Measurements of our own commands, small and large. Each yields the lines that it prints."""
 
 import itertools
 import json
@@ -9,71 +9,28 @@ import subprocess
 import time
 import urllib.request
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
-import orientation
-from benchmarks.speed import inputs, quality
+from benchmarks.speed import inputs
+from benchmarks.speed.scans import Bench
 from benchmarks.speed.timing import (
     INGEST,
     WORKERS,
     build,
     clear,
     cold_build,
-    peer,
     seconds,
     side_by_side,
     watched_build,
 )
 
 
-@dataclass(frozen=True)
-class Bench:
-    frames: list[Path]
-    work: Path
-    rounds: int
-
-    def archive(self, kind: str, count: int) -> Path:
-        return inputs.archive(kind, count, self.frames, self.work)
-
-
-def jpeg(bench: Bench) -> Iterator[str]:
-    for kind in ("frames", "resized"):
-        project = bench.archive(kind, 120)
-        peers = {
-            method: partial(peer, method, project) for method in ("libvips", "cascade", "floor")
-        }
-        times = side_by_side(bench.rounds, ours=partial(cold_build, project), **peers)
-        others = ", ".join(f"{m} {times[m]:.2f} s ({times[m] / times['ours']:.2f}×)" for m in peers)
-        yield f"{project.name}: ours {times['ours']:.2f} s; {others}"
-        yield from quality.compare(project, 24)
-
-
-def formats(bench: Bench) -> Iterator[str]:
-    for kind, count, method in (
-        ("pdf", 120, "pdfium"),
-        ("bitonal-pdf", 120, "pdfium"),
-        ("tiff", 64, "libvips"),
-        ("lzw", 48, "libvips"),
-        ("jp2", 24, "pillow"),
-        ("medium", 450, "libvips"),
-        ("small", 450, "libvips"),
-    ):
-        project = bench.archive(kind, count)
-        ours, theirs = side_by_side(
-            bench.rounds, ours=partial(cold_build, project), peer=partial(peer, method, project)
-        ).values()
-        yield f"{project.name}: ours {ours:.2f} s; {method} {theirs:.2f} s ({theirs / ours:.2f}×)"
-
-
 def rebuilds(bench: Bench) -> Iterator[str]:
     project = bench.work / "edited"
     shutil.rmtree(project, ignore_errors=True)
-    shutil.copytree(bench.archive("medium", 450) / "raw", project / "raw")
+    shutil.copytree(bench.archive("medium") / "raw", project / "raw")
     for folder in (project / "raw").iterdir():
         inputs.write_transcript(folder)
 
@@ -105,7 +62,7 @@ def rebuilds(bench: Bench) -> Iterator[str]:
 
 
 def workers(bench: Bench) -> Iterator[str]:
-    project = bench.archive("frames", 120)
+    project = bench.archive("frames")
     one, two = side_by_side(
         bench.rounds, one=partial(cold_build, project, 1), two=partial(cold_build, project, 2)
     ).values()
@@ -174,7 +131,7 @@ def check(bench: Bench) -> Iterator[str]:
         clear(project)
         return checked(project)
 
-    for project in (bench.archive("frames", 120), bench.archive("medium", 450)):
+    for project in (bench.archive("frames"), bench.archive("medium")):
         steps = {"build": cold_build, "first": first, "second": checked}
         times = side_by_side(bench.rounds, **{n: partial(f, project) for n, f in steps.items()})
         yield f"{project.name}: " + ", ".join(f"{n} {taken:.2f} s" for n, taken in times.items())
@@ -184,18 +141,15 @@ def check(bench: Bench) -> Iterator[str]:
 
 
 def commands(bench: Bench) -> Iterator[str]:
-    for project in (bench.archive("frames", 120), bench.archive("medium", 450)):
+    for project in (bench.archive("frames"), bench.archive("medium")):
         scans = sorted(project.glob("raw/*/*.jpg"))
         one, every = (seconds(*INGEST, "detect", *files) for files in (scans[:1], scans))
         yield f"{project.name}: detect one {one:.2f} s, all {every:.2f} s"
-        for setting in ("site.tiles", "build.deskew", "build.split", "build.drop_blank"):
-            yield f"  cold with {setting} {cold_build(project, settings=f'{setting} = true'):.2f} s"
         yield f"  cold {cold_build(project):.2f} s"
         yield from _editors_commands(project)
         checked = (f"documents.{reel.name}.turn = 0" for reel in (project / "raw").iterdir())
         (project / "editorial.toml").write_text("\n".join(checked))
         yield f"  train {seconds(*INGEST, 'train', project):.2f} s"
-        yield f"  orientation.detect {1000 * _library_call(scans[:40]):.1f} ms a decoded page"
 
 
 def _editors_commands(project: Path) -> Iterator[str]:
@@ -234,14 +188,3 @@ def _saves_while_rebuilding(address: str, document: str) -> list[float]:
     while call("state")["building"]:
         time.sleep(0.2)
     return taken
-
-
-def _library_call(scans: list[Path]) -> float:
-    taken = []
-    for scan in scans:
-        with Image.open(scan) as image:
-            image.load()
-            start = time.perf_counter()
-            orientation.detect(image)
-            taken.append(time.perf_counter() - start)
-    return statistics.mean(taken[1:])  # The first call loads the model.

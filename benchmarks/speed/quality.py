@@ -22,7 +22,7 @@ def compare(project: Path, count: int) -> Iterator[str]:
         upright = in_srgb.rotate(-page["turn"], expand=True)
         for size, image in page["images"].items():
             ours = project / "site" / image["path"]
-            theirs = project / "libvips" / f"{Path(page['source']).stem}.{size}.jpg"
+            theirs = project / "script" / f"{Path(page['source']).stem}.{size}.jpg"
             gaps[size].append(_ssim(ours, upright) - _ssim(theirs, stored))
             ratios[size].append(ours.stat().st_size / theirs.stat().st_size)
     for size in gaps:

@@ -43,6 +43,17 @@ KINDS = {
 }
 
 
+@dataclass(frozen=True)
+class Bench:
+    frames: list[Path]
+    kept_out: list[Path]
+    work: Path
+    rounds: int
+
+    def archive(self, name: str) -> Path:
+        return archive(name, self.kept_out if KINDS[name].kept_out else self.frames, self.work)
+
+
 def variant(originals: Sequence[Path], number: int, long_side: int | None) -> Image.Image:
     """An original with margins of its own cut off."""
     chance = random.Random(number)

@@ -49,9 +49,9 @@ def survey(page: Grey, strokes: Plane) -> Columns:
     return Columns(
         writing=_along(_banded(words), height).mean(axis=0),
         crossed=_along(_banded(unbroken), height).mean(axis=0),
-        seam=np.sort(seam, axis=0)[BANDS // 4],
+        seam=_lower_quartile(seam),
         through=np.minimum(seam[:2].max(axis=0), seam[-2:].max(axis=0)),
-        shadow=np.sort(_along(shadow, height), axis=0)[BANDS // 4],
+        shadow=_lower_quartile(_along(shadow, height)),
     )
 
 
@@ -65,6 +65,15 @@ def _words(strokes: Plane) -> Grey:
     # The paper's ragged head and foot run across the gutter too.
     words[: height // 25] = words[height - height // 25 :] = 0
     return np.asarray(words, np.uint8)
+
+
+def _lower_quartile(bands: Plane) -> Plane:
+    """Over the first axis. Keeping the least few is several times quicker than sorting them all."""
+    least = np.full((BANDS // 4 + 1, *bands.shape[1:]), 255, np.uint8)
+    for band in bands.astype(np.uint8):
+        np.minimum(least[1:], np.maximum(least[:-1], band), out=least[1:])
+        np.minimum(least[0], band, out=least[0])
+    return np.asarray(least[-1], np.float32)
 
 
 def _row(length: float) -> Grey:
