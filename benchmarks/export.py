@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import inputs
+from benchmarks.speed import scans
 from benchmarks.speed.timing import INGEST, clear, seconds, watched
 
 FOLDER = click.Path(file_okay=False, resolve_path=True, path_type=Path)
@@ -40,7 +40,8 @@ def cpu_seconds(*command: object) -> float:
 
 def turning(frames: list[Path], work: Path, rounds: int) -> Iterator[str]:
     """Every frame is pinned to a quarter turn, so that none is merely copied."""
-    project, to = inputs.archive("frames", FRAMES, frames, work), work / "exported"
+    project = scans.archive(scans.Kind("camera", FRAMES, None), frames, work / f"frames-{FRAMES}")
+    to = work / "exported"
 
     def timed(*command: object) -> float:
         shutil.rmtree(to, ignore_errors=True)
@@ -69,7 +70,7 @@ def memory(frames: list[Path], work: Path, rounds: int) -> Iterator[str]:
         project, to = work / f"book-{count}", work / "exported"
         if not project.exists():
             (project / "raw/book").mkdir(parents=True)
-            inputs.variant(frames, 1, 1200)[0].save(work / "page.jpg", quality=95)
+            scans.variant(frames, 1, 1200).save(work / "page.jpg", quality=95)
             for number in range(count):
                 scan = project / f"raw/book/{number:04}.jpg"
                 scan.write_bytes((work / "page.jpg").read_bytes() + b"%d" % number)

@@ -17,8 +17,8 @@ cv2.setNumThreads(1)
 # as faithful as bicubic and makes smaller files.
 _BICUBIC_BELOW = 1.5
 
-# With this much blur before it, a bicubic reduction comes closest to Lanczos at the same file size.
-_BLUR_PER_RATIO = 0.325
+# With these, a bilinear reduction comes closest to Lanczos at the same file size.
+_BLUR_PER_RATIO, _SHARPENING = 0.43, 0.4
 _BLUR_AT_A_HALF = 0.42
 
 
@@ -59,18 +59,14 @@ def refined(pixels: Pixels, size: Size) -> Pixels:
     ratio = max(pixels.shape) / max(size)
     if ratio < 1.9:
         return resized(pixels, size)
-    pixels, extent = _halved(pixels, size, size_of(pixels))
     if ratio < 2.1:
         # Just off a half, interpolation drifts in and out of step with the pixels.
-        is_in_step = extent == (2 * size[0], 2 * size[1])
-        return _interpolated(
-            pixels if is_in_step else _blurred(pixels, _BLUR_AT_A_HALF),
-            size,
-            extent,
-            cv2.INTER_LINEAR,
-        )
-    blur = _BLUR_PER_RATIO * max(extent) / max(size)
-    return _interpolated(_blurred(pixels, blur), size, extent, cv2.INTER_CUBIC)
+        is_in_step = size_of(pixels) == (2 * size[0], 2 * size[1])
+        even = pixels if is_in_step else _blurred(pixels, _BLUR_AT_A_HALF)
+        return _interpolated(even, size, size_of(pixels), cv2.INTER_LINEAR)
+    pixels, extent = _halved(pixels, (2 * size[0], 2 * size[1]), size_of(pixels))
+    softened = _blurred(pixels, _BLUR_PER_RATIO * max(extent) / max(size))
+    return sharpened(_interpolated(softened, size, extent, cv2.INTER_LINEAR), _SHARPENING)
 
 
 def roughly(pixels: Pixels, size: Size) -> Pixels:
@@ -79,8 +75,15 @@ def roughly(pixels: Pixels, size: Size) -> Pixels:
     return _interpolated(pixels, size, extent, cv2.INTER_LINEAR)
 
 
+def sharpened(pixels: Pixels, amount: float) -> Pixels:
+    """An unsharp mask one pixel wide."""
+    soft = cv2.GaussianBlur(pixels, (3, 3), 0)
+    return cast(Pixels, cv2.addWeighted(pixels, 1 + amount, soft, -amount, 0, dst=soft))
+
+
 def _blurred(pixels: Pixels, sigma: float) -> Pixels:
-    return cast(Pixels, cv2.GaussianBlur(pixels, (3, 3), sigma))
+    side = 2 * round(1.8 * sigma) + 1
+    return cast(Pixels, cv2.GaussianBlur(pixels, (side, side), sigma))
 
 
 def _halved(pixels: Pixels, size: Size, extent: Extent) -> tuple[Pixels, Extent]:

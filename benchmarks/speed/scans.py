@@ -51,7 +51,8 @@ class Bench:
     rounds: int
 
     def archive(self, name: str) -> Path:
-        return archive(name, self.kept_out if KINDS[name].kept_out else self.frames, self.work)
+        kind = KINDS[name]
+        return archive(kind, self.kept_out if kind.kept_out else self.frames, self.work / name)
 
 
 def variant(originals: Sequence[Path], number: int, long_side: int | None) -> Image.Image:
@@ -69,9 +70,8 @@ def variant(originals: Sequence[Path], number: int, long_side: int | None) -> Im
     return image
 
 
-def archive(name: str, originals: Sequence[Path], work: Path) -> Path:
+def archive(kind: Kind, originals: Sequence[Path], project: Path) -> Path:
     """A project, kept from one run to the next. Every third folder lies on its side."""
-    kind, project = KINDS[name], work / name
     if not (project / "made").exists():
         write = partial(_write_scan, kind, originals, project / "raw")
         with ProcessPoolExecutor() as pool:

@@ -9,7 +9,7 @@ import numpy as np
 from ingest.affine import MIRROR, UNDO_TURN, Affine, Box, Point
 from ingest.decode.picture import Picture
 from ingest.derivatives.treatment import Treatment
-from orientation.resampling import Pixels, Size, fitted, grey_of, resized, size_of
+from orientation.resampling import Pixels, Size, fitted, grey_of, resized, sharpened, size_of
 from orientation.turning import mirrored, turned
 
 WHOLE: Box = 0, 0, 1, 1
@@ -120,10 +120,9 @@ def _straightened(
         flags=method | cv2.WARP_INVERSE_MAP,
         borderValue=_edge_colour(page),
     )
-    if long_side and math.hypot(matrix.a, matrix.d) < _SHARP_WHEN_REDUCED:
-        soft = cv2.GaussianBlur(level, (3, 3), 0)
-        cv2.addWeighted(level, 1 + _SHARPENING, soft, -_SHARPENING, 0, dst=level)
-    return cast(Pixels, level), to_page
+    is_soft = long_side and math.hypot(matrix.a, matrix.d) < _SHARP_WHEN_REDUCED
+    pixels = cast(Pixels, level)
+    return sharpened(pixels, _SHARPENING) if is_soft else pixels, to_page
 
 
 def _without_other_half(
