@@ -62,20 +62,33 @@ def turning(frames: list[Path], work: Path, rounds: int) -> Iterator[str]:
     shutil.rmtree(to)
 
 
+def hocr(size: tuple[int, int], number: int) -> str:
+    def span(kind: str, left: int, top: int, width: int, text: str) -> str:
+        box = left, top, left + width, top + 20
+        return f"<span class='{kind}' title='bbox {' '.join(map(str, box))}'>{text} </span>"
+
+    words, lines = f"the harbour court met again on that first Monday {number}".split(), []
+    for top in range(50, 800, 30):
+        own = (span("ocrx_word", 50 + 70 * n, top, 60, word) for n, word in enumerate(words))
+        lines.append(span("ocr_line", 50, top, 690, "".join(own)))
+    page = f"<div class='ocr_page' title='bbox 0 0 {size[0]} {size[1]}'>{''.join(lines)}</div>"
+    return f"<html><body>{page}</body></html>"
+
+
 def memory(frames: list[Path], work: Path, rounds: int) -> Iterator[str]:
-    """One document, whose pages are all the same size and each have 250 words."""
+    """One document, whose pages are all the same size and each have 250 words with boxes."""
     yield "pages, format, MB written, peak MB of the main process and of the worker, idle CPU s"
-    words = "\n".join(["the harbour court met again on the first Monday of"] * 25)
     for count in (200, 2000):
         project, to = work / f"book-{count}", work / "exported"
         if not project.exists():
             (project / "raw/book").mkdir(parents=True)
-            scans.variant(frames, 1, 1200).save(work / "page.jpg", quality=95)
+            (image := scans.variant(frames, 2, 1200)).save(work / "page.jpg", quality=95)
             for number in range(count):
                 scan = project / f"raw/book/{number:04}.jpg"
                 scan.write_bytes((work / "page.jpg").read_bytes() + b"%d" % number)
-                scan.with_suffix(".txt").write_text(f"{number} {words}")
+                scan.with_suffix(".hocr").write_text(hocr(image.size, number))
         clear(project)
+        (project / "editorial.toml").write_text(f'documents.book.pins."1-{count}" = 0')
         for kind in ("tiff", "pdf"):
             shutil.rmtree(to, ignore_errors=True)
             export = [*INGEST, "export", project, "--to", to, "--format", kind, "--jobs", "1"]

@@ -84,6 +84,8 @@ def _stages(run: Run, kind: Format, document: str | None) -> Exported:
                 del folder.record.files[path]
             written = sorted(writing.write(found.due))
     folder.remember_hashes()
+    in_use = {each.texts for each in plan.changed} | {r.texts for r in run.last_results.values()}
+    run.store.keep_only("texts", in_use.__contains__)
 
     failures = [Failure(page.source, str(error)) for page, error in errors.items()]
     failures += [each for own in chosen if kind == "pdf" for each in own.failures]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ingest.affine import UNDO_TURN, Affine
+from ingest.decode.opening import explained
 from ingest.decode.picture import Picture
 from ingest.derivatives import shaping
 from ingest.derivatives.treatment import Treatment
@@ -20,7 +21,6 @@ def make(order: Order) -> list[Made]:
     try:
         made = _copied(order) or list(_saved(order))
     except OSError as error:
-        check_unchanged(order.page.path, order.seen)
         raise cannot_write(error, order.files[0][1].parent.parent, "export") from None
     check_unchanged(order.page.path, order.seen)
     return made
@@ -30,7 +30,9 @@ def _copied(order: Order) -> list[Made]:
     part, path = order.files[0]
     if order.page.header.format != "JPEG" or order.format not in ("jpeg", "pdf"):
         return []
-    if not (own := jpegs.untouched(order.page.path.read_bytes(), part, order.format)):
+    with explained():
+        own = jpegs.untouched(order.page.path.read_bytes(), part, order.format)
+    if not own:
         return []
     path.write_bytes(own[0])
     return [own[1]]

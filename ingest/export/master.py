@@ -155,7 +155,7 @@ def _by_pillow(image: Image.Image) -> Samples:
 
 def _sound(dpi: Dpi | None) -> Dpi | None:
     """PNG counts whole pixels a metre, which makes 300 dpi 299.9994."""
-    if not dpi or not all(1 < each < 65536 for each in dpi):
+    if not dpi or not all(1 < each <= 65535 for each in dpi):
         return None
     across, down = (round(n) if abs(n - round(n)) < 0.02 else round(float(n), 2) for n in dpi)
     return across, down

@@ -129,6 +129,14 @@ def test_an_entry_that_has_slid_stops_an_export_as_it_does_a_build(project):
     assert contents(project / "ocr") == before
 
 
+def test_losing_the_settings_releases_nothing(project):
+    configure(project, "documents.diary.publish = false")
+    exported(project)
+    (project / "editorial.toml").unlink()
+    with pytest.raises(EditorialError, match="used to withhold"):
+        exported(project)
+
+
 def test_a_text_stays_with_its_picture_when_scans_are_renumbered(project):
     exported(project)
     first = frames(project)["reel/0001"]

@@ -79,6 +79,19 @@ def test_inks_stay_in_a_tiff_and_what_is_transparent_stays_out(tmp_path):
     assert np.array_equal(values(tmp_path, "a/erased.tif")[20:], NOISE[20:, :, :3])
 
 
+def test_deep_samples_and_inks_survive_cutting_and_straightening(tmp_path):
+    both = spread(tilted(page(1), 2), tilted(page(2), -3))
+    save(tmp_path, "a/inks.tif", both.convert("CMYK"))
+    tifffile.imwrite(tmp_path / "raw/a/deep.tif", np.asarray(both).astype(np.uint16) * 257)
+    save(tmp_path, "a/plain.png", both)
+    configure(tmp_path, "documents.a = {split = true, deskew = true}")
+    exported(tmp_path)
+    plain, deep, inks = (values(tmp_path, f"a/{n}-right.tif") for n in ("plain", "deep", "inks"))
+    assert deep.dtype == np.uint16
+    assert np.abs(deep / 257 - plain).mean() < 1
+    assert np.abs(255.0 - inks[..., :3] - plain).mean() < 1
+
+
 def test_a_bitonal_scan_stays_bitonal_even_when_straightened(tmp_path):
     level = bitonal(page(1))
     save(tmp_path, "a/1.tif", needing(90, level), compression="group4", dpi=(400, 400))
