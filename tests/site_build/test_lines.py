@@ -1,11 +1,13 @@
 """A page's lines in a browser: lit in the text and on the scan, and marked where a search hit."""
 
 import html
+import json
 
 import pytest
 from playwright.sync_api import expect
 
 from site_build.page_text import Line, PageText, Word
+from site_build.recognising import ours_among
 from tests.site_build.sample import PHONE, catalogue, document, page, publish
 from tests.site_build.searching import found
 
@@ -183,6 +185,18 @@ def test_a_half_with_its_own_text_is_found_by_itself_and_a_shared_text_once(visi
     assert found(tab, "starboard") == ["Log · Page 4, right"]
     assert found(tab, "larboard") == ["Log · Page 4, left"]
     assert found(tab, "amidships") == ["Log · Page 5"]
+
+
+def test_the_files_of_lines_are_known_as_ours_without_the_list(host):
+    ours = {"texts/log/0001.json", "iiif/log/0001.lines.json"}
+    (host.folder / "iiif/log/theirs.lines.json").write_text('{"type":"AnnotationPage"}')
+    assert ours_among(host.folder, [*ours, "iiif/log/theirs.lines.json"]) == ours
+
+
+def test_the_text_file_has_each_line_and_word_with_its_corners(host):
+    (line,) = json.loads((host.folder / "texts/log/4.right.json").read_bytes())["lines"]
+    word = {"text": "starboard", "quad": [0.1, 0.05, 0.25, 0.05, 0.25, 0.075, 0.1, 0.075]}
+    assert line == word | {"quad": [0.1, 0.05, 0.9, 0.05, 0.9, 0.075, 0.1, 0.075], "words": [word]}
 
 
 def test_mirador_lists_the_lines_and_knows_where_they_lie(visit, host, viewers_host, node_modules):
