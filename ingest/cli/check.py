@@ -43,6 +43,8 @@ def check(
     if csv and csv.is_file() and csv.stat().st_size and not summary.is_ours(csv.read_bytes()):
         raise IngestError(f"{csv} is there already, and is no list of findings. Name another file.")
     try:
+        # The lock would take away a store that it made, and hours of work with it, on any error.
+        folders.state.mkdir(exist_ok=True)
         with locked(folders):
             verdict, page = running(
                 folders, Options(jobs, progress=progress.shown), stages, writes=True

@@ -76,6 +76,14 @@ def test_a_second_check_decodes_nothing_and_a_build_reads_nothing_again(delivery
     assert (delivery / "report/check.html").exists()
 
 
+def test_a_first_check_that_ends_in_an_error_keeps_its_work(tmp_path):
+    save(tmp_path, "reel/1.jpg", page(1))
+    (tmp_path / "file").touch()
+    failed = run("check", tmp_path, "--csv", tmp_path / "file/list.csv")
+    assert (failed.returncode, "Looking" in failed.stderr) == (2, True)
+    assert "Looking" not in run("check", tmp_path).stderr
+
+
 def test_the_lines_to_paste_end_a_finding_and_acceptance_ends_with_the_scan(delivery):
     found = findings(delivery)
     remedies = [found[key]["remedy"] for key in found if key[0] in ("retake", "mirrored")]
