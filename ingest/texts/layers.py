@@ -1,7 +1,7 @@
 """Takes a PDF's own text for the pages that have no other."""
 
 from ingest.decode.header import ScanPage
-from ingest.decode.pdf_text_layer import REVISION, Layer
+from ingest.decode.pdf_text.layer import REVISION, Layer
 from ingest.document.page import content_key, scan_of
 from ingest.errors import ScanError
 from ingest.report.model import Failure, Note
@@ -33,7 +33,9 @@ def take_layer(found: Texts) -> None:
     def job(own: list[int]) -> Job:
         pages = [ScanPage(run.project.raw / scan.source, header, index) for index in own]
         seconds, memory = run.settings.build.timeout * len(own), int(header.megapixels * 8e6)
-        return Job("ingest.decode.pdf_text:read_layers", (pages, scan.signature), seconds, memory)
+        return Job(
+            "ingest.decode.pdf_text.reading:read_layers", (pages, scan.signature), seconds, memory
+        )
 
     due = sorted(i for i in indexes.values() if not run.store.get("text layer", key(i), Layer))
     jobs = [due[first : first + _PAGES_IN_A_JOB] for first in range(0, len(due), _PAGES_IN_A_JOB)]

@@ -8,9 +8,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ingest.decode.header import ScanPage
 from ingest.decode.inspecting import read_header
-from ingest.decode.pdf_text import read_layers
-from ingest.decode.pdf_text_order import in_reading_order
-from ingest.decode.pdf_text_words import Letter, Word
+from ingest.decode.pdf_text.order import in_reading_order
+from ingest.decode.pdf_text.reading import read_layers
+from ingest.decode.pdf_text.words import Letter, Word
 from ingest.files import signature
 from tests.ingest.archives import configure, page, save
 from tests.ingest.pdfs import form, jpeg_object, sheet, write_pdf

@@ -17,11 +17,11 @@ from ingest.decode.opening import explained
 from ingest.decode.pdf_file import open_mended
 from ingest.decode.pdf_layout import clamped
 from ingest.decode.pdf_page import opened_at, unit_square_to_points
-from ingest.decode.pdf_text_drawing import Drawing
-from ingest.decode.pdf_text_layer import Layer
-from ingest.decode.pdf_text_order import in_reading_order
-from ingest.decode.pdf_text_showing import showing
-from ingest.decode.pdf_text_words import Word, words_of
+from ingest.decode.pdf_text.drawing import Drawing
+from ingest.decode.pdf_text.layer import Layer
+from ingest.decode.pdf_text.order import in_reading_order
+from ingest.decode.pdf_text.showing import showing
+from ingest.decode.pdf_text.words import Word, words_of
 from ingest.errors import WouldMislead
 from ingest.files import Signature
 from ingest.workers.page_task import check_unchanged

@@ -11,7 +11,7 @@ from pypdfium2 import raw
 
 from ingest.affine import Affine, Box, Point
 from ingest.decode.pdf_page import black_out, layers_of, rendered
-from ingest.decode.pdf_text_words import address
+from ingest.decode.pdf_text.words import address
 from orientation.resampling import Pixels, Size, grey_of
 
 

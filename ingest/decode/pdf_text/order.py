@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from ingest.decode.pdf_text_words import Letter, Word, middle
+from ingest.decode.pdf_text.words import Letter, Word, middle
 from site_build.transcripts.recognised.outlines import is_right_to_left
 
 _OPENING, _CLOSING = "([{", ")]}"

@@ -16,8 +16,8 @@ from pypdfium2 import raw
 
 from ingest.affine import Box, Point
 from ingest.decode.pdf_layout import MOST_OF_A_PAGE, Placed, contents
-from ingest.decode.pdf_text_drawing import Drawing
-from ingest.decode.pdf_text_words import Letter, Word, address, middle
+from ingest.decode.pdf_text.drawing import Drawing
+from ingest.decode.pdf_text.words import Letter, Word, address, middle
 from orientation.resampling import Pixels
 
 _FAINTEST = 20

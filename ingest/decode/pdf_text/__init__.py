@@ -1,0 +1,1 @@
+"""A PDF's text layer, without the words that a reader cannot see."""
