@@ -24,6 +24,8 @@ class Claim:
     numbers: Sequence[int]
     """The pages that it covers now."""
     by_number: bool = False
+    has_boxes: bool = False
+    """It is a text that says where its lines lie in the picture."""
 
     @property
     def kind(self) -> str:
@@ -45,9 +47,9 @@ def withheld_by_row(name: str) -> str:
     return f"{PUBLISH_FALSE} for {name}{BY_HANDLIST}"
 
 
-def own_text_claim(file: str, digest: str, number: int) -> Claim:
+def own_text_claim(file: str, digest: str, number: int, has_boxes: bool = False) -> Claim:
     """Of one scan's own text file. It has the content, since both may be renumbered together."""
-    return Claim(f"{TEXT} {fold(file)} ({digest[:8]})", (number,))
+    return Claim(f"{TEXT} {fold(file)} ({digest[:8]})", (number,), has_boxes=has_boxes)
 
 
 def own_text_in(label: str) -> tuple[str, str] | None:

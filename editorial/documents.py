@@ -48,6 +48,8 @@ class Page:
     mirror: bool
     invert: bool
     outdated: tuple[Outdated, ...] = ()
+    has_older_text: bool = False
+    """Its text says where its lines lay in a scan that this one has replaced."""
 
 
 @dataclass(frozen=True, slots=True)

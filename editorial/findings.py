@@ -43,6 +43,8 @@ class Findings:
     rescans: list[Rescan] = field(default_factory=list)
     outdated: list[Rescan] = field(default_factory=list)
     """Those of the `rescans` that their pins do not suit, as the caller has judged."""
+    older_texts: list[Rescan] = field(default_factory=list)
+    """Pages whose pixels have changed while their own text has not."""
 
     def arrivals(self) -> dict[str, tuple[Content, str]]:
         """The content and likeness of each page that is to be published for the first time."""
@@ -62,10 +64,12 @@ class Findings:
         return [each for each in self.rescans if self._remark(each) not in editorial.source.text]
 
     def without_outdated(self) -> Document:
-        """The document as if those pins were not there."""
-        if not self.outdated:
+        """The document as if those pins were not there, and with its older texts marked."""
+        if not (self.outdated or self.older_texts):
             return self.document
         pages = list(self.document.pages)
+        for rescan in self.older_texts:
+            pages[rescan.number - 1] = replace(pages[rescan.number - 1], has_older_text=True)
         holding = {(c.kind, n): c.label for c in self.document.claims for n in c.numbers}
         for rescan in self.outdated:
             page, name = pages[rescan.number - 1], _FIELDS[rescan.kind]
@@ -85,11 +89,12 @@ class Findings:
     def rows(self) -> Iterator[Row]:
         """What the lock should now say, bar the `missing`."""
         likenesses = {**self.pictures.likenesses(self.unknown()), **self.likenesses}
-        left_out = {(rescan.number, rescan.label) for rescan in self.outdated}
+        rescans = [*self.outdated, *self.older_texts]
+        left_out = {(rescan.number, rescan.label) for rescan in rescans}
         for number, labels in sorted(self.labels.items()):
             if current := [label for label in labels if (number, label) not in left_out]:
                 yield self._row(number, current, likenesses[number])
-        for rescan in self.outdated:
+        for rescan in rescans:
             row = self._row(rescan.number, [rescan.label], rescan.likeness)
             yield row._replace(state="rescanned")
         yield from self.kept

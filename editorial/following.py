@@ -104,6 +104,8 @@ class _Follower:
             self._rescanned(row, number)
         elif is_rescan and claim.kind in WITHHOLDING:
             self.findings.superseded.append(row)
+        elif is_rescan:
+            self._outlived(row, claim, number)
 
     def _replaced(
         self, row: Row, claim: Claim, place: int | None, namesake: int | None, *, has_twin: bool
@@ -133,6 +135,14 @@ class _Follower:
             self.findings.missing.append(row)
         elif place and is_rescan and claim.kind in PINNING:
             self._rescanned(row, place)
+        elif place and is_rescan:
+            self._outlived(row, claim, place)
+
+    def _outlived(self, row: Row, claim: Claim, number: int) -> None:
+        """A recognised text that has stayed as it was is still of the former picture."""
+        is_kept = claim.has_boxes and claim.label == row.labels[0]
+        if is_kept and self._pictures.likenesses([number])[number] != row.likeness:
+            self.findings.older_texts.append(Rescan(number, claim.label, row.likeness))
 
     def _rescanned(self, row: Row, number: int) -> None:
         if self._document.publish and not self._document.pages[number - 1].excluded:

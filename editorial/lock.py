@@ -41,7 +41,7 @@ class Row(NamedTuple):
     """Of the claims that name it."""
     state: Literal["", "gone", "rescanned"]
     """A withheld picture that is "gone" is still looked for. A "rescanned" one has outdated its
-    pins, and keeps the likeness of the scan that they were written for."""
+    pins or its text, and keeps the likeness of the scan that they were written for."""
     digest: str
     likeness: str
 

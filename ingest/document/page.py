@@ -26,6 +26,8 @@ class Page:
     treatment: Treatment
     recipe: Recipe
     jobs: PageJobs
+    has_older_text: bool = False
+    """Its text was recognised on a scan that this one has replaced."""
 
     @property
     def source(self) -> str:
@@ -79,7 +81,8 @@ def pages_of(
         recipe = Recipe(sizes, quality, side, tiles, document.drop_blank and not own.keep)
         how = shared.setdefault((treatment, recipe.drop_blank), (treatment, recipe))
         scan, index = scan_of(document, own.number)
-        pages.append(Page(scan, index, own.number, own.name, own.pin, own.outdated, *how, jobs))
+        said = own.number, own.name, own.pin, own.outdated
+        pages.append(Page(scan, index, *said, *how, jobs, own.has_older_text))
     return tuple(pages)
 
 

@@ -108,7 +108,8 @@ class _Gatherer:
         placement = place(transcript, document, numbers, published - self._settled)
         texts = {number: text for number, text in placement.texts.items() if text}
         if whole and texts:
-            found.claims.append(own_text_claim(posixpath.basename(file.path), content, numbers[0]))
+            name, has_boxes = posixpath.basename(file.path), bool(transcript.sections[0].layout)
+            found.claims.append(own_text_claim(name, content, numbers[0], has_boxes))
         else:
             found.claims += _marked(document, placement)
         layouts = dict(zip(numbers, (each.layout for each in transcript.sections), strict=False))

@@ -14,7 +14,7 @@ from ingest.report.model import Note
 from ingest.run import Run
 from ingest.texts.carrying import Canvas, carried, holders, shared_out
 from ingest.texts.pieces import Exported, Piece, Pieces
-from ingest.texts.sights import OFF_THE_INK, Guess, Lie, Sight, guess
+from ingest.texts.sights import OFF_THE_INK, RESCANNED, Guess, Lie, Sight, guess
 from ingest.wording import counted, listed
 from ingest.workers.job import Job
 from ingest.workers.page_task import View
@@ -40,14 +40,17 @@ class _Laid:
     guess: Guess
 
     @property
+    def asked(self) -> tuple[bytes, list[Affine], bool]:
+        return self.piece.layout, [each.to_shown for each in self.guess.sights], self.lie.is_rescan
+
+    @property
     def key(self) -> str:
-        asked = fingerprint(INK_REVISION, self.piece.layout, self.guess.sights)
+        asked = fingerprint(INK_REVISION, self.asked)
         return f"{content_key(self.page.scan, self.page.index)} {asked}"
 
     def job(self) -> Job:
-        page, asked = self.page, (self.piece.layout, [each.to_shown for each in self.guess.sights])
-        step = "ingest.texts.ink:best_fit"
-        return page.jobs.job(page.scan, page.index, step, asked, View(_INK_SIDE))
+        page, step = self.page, "ingest.texts.ink:best_fit"
+        return page.jobs.job(page.scan, page.index, step, self.asked, View(_INK_SIDE))
 
     def sight(self, run: Run) -> Sight | None:
         if self.guess.is_sure or not self.guess.sights:
@@ -94,7 +97,8 @@ class Laying:
             else:
                 more = _without_lines(each, halves)
                 if each.piece.layout:
-                    self._doubts[each.guess.doubt or OFF_THE_INK][number] = None
+                    otherwise = RESCANNED if each.lie.is_rescan else OFF_THE_INK
+                    self._doubts[each.guess.doubt or otherwise][number] = None
             pairs = zip(texts, more, strict=True)
             texts = [PageText(old.html + new.html, old.lines + new.lines) for old, new in pairs]
         return texts
@@ -105,7 +109,8 @@ class Laying:
 
 
 def _guessed(page: Page, turn: Turn, shown: Shown, pieces: list[Piece]) -> Iterator[_Laid]:
-    lie = Lie(shown, turn, page.treatment.mirror, page.jobs.reader.writing == "vertical")
+    is_vertical = page.jobs.reader.writing == "vertical"
+    lie = Lie(shown, turn, page.treatment.mirror, is_vertical, page.has_older_text)
     for piece in pieces:
         found = guess(piece, Layout.unpacked(piece.layout), lie) if piece.layout else Guess()
         yield _Laid(page, piece, lie, found)

@@ -17,6 +17,7 @@ NO_SIZE = "its file does not give the page's size"
 OTHER_SHAPE = "it was recognised on a picture of another shape, such as a cropped one"
 ACROSS = "its lines do not run along the page's writing"
 OFF_THE_INK = "its lines do not lie on the writing in one way alone"
+RESCANNED = "it was recognised on an earlier scan, and its lines do not lie on this one's writing"
 
 _SAME_SHAPE = 0.003
 """Beyond rounding. Over a page of 50 lines, it moves the last by a sixth of a line."""
@@ -54,6 +55,8 @@ class Lie:
     mirror: bool
     is_vertical: bool
     """Its lines run down the upright page."""
+    is_rescan: bool
+    """The recogniser saw an earlier scan, so an equal size proves nothing."""
 
     def turned(self, turn: Turn) -> Sight:
         to_shown = UNDO_TURN[turn].then(MIRROR) if self.mirror else UNDO_TURN[turn]
@@ -84,7 +87,8 @@ def guess(piece: Piece, layout: Layout, lie: Lie) -> Guess:
     runs = {sight: _run(lines, layout, sight, lie) for sight in likely + others}
     along = [sight for sight in likely if runs[sight][0]]
     forwards = [sight for sight in along if runs[sight][1] >= 0]
-    if len(forwards) == 1 and forwards[0].is_file and forwards[0].size == layout.size:
+    is_known = len(forwards) == 1 and forwards[0].is_file and forwards[0].size == layout.size
+    if is_known and not lie.is_rescan:
         return Guess((forwards[0],), is_sure=True)
     # The scan itself may have been turned since.
     turned = [sight for sight in others if runs[sight][0] and (runs[sight][1] > 0 or not along)]

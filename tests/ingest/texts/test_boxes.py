@@ -1,6 +1,7 @@
 """A box lies on its word, whatever the recogniser saw and whatever is done to the page."""
 
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -192,3 +193,30 @@ def test_the_ink_tells_whether_an_upside_down_scan_was_righted_by_hand(tmp_path,
     build(tmp_path)
     quad = text_files(tmp_path)[0][1]["lines"][0]["quad"]
     assert quad[:2] == pytest.approx((50 / 600, 60 / 800), abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("rescan", "turn", "boxes"),
+    [
+        (lambda old: old.point(lambda tone: min(tone, 250)), 0, 24),
+        (lambda old: old.rotate(180), 180, 24),
+        (lambda old: old.rotate(0, translate=(0, 50), fillcolor="white"), 0, 0),
+        (lambda old: old.rotate(0, translate=(25, 0), fillcolor="white"), 0, 0),
+    ],
+)
+def test_a_rescan_of_the_same_size_keeps_only_boxes_that_fit_it(tmp_path, rescan, turn, boxes):
+    save(tmp_path, "d/a.png", spread(0))
+    write(tmp_path, "raw/d/a.xml", recognised(spread(0)))
+    configure(tmp_path, "[documents.d]\nturn = 0")
+    build(tmp_path)
+    save(tmp_path, "d/a.png", new := rescan(spread(0)))
+    configure(tmp_path, f'[documents.d]\npins."a.png" = {turn}')
+    for _ in ("incremental", "clean"):
+        assert ("an earlier scan" in "".join(build(tmp_path)[1])) == (not boxes)
+        assert len(check_boxes(tmp_path) if boxes else text_files(tmp_path)[0][1]["lines"]) == boxes
+        for folder in (".ingest", "site", "report"):
+            shutil.rmtree(tmp_path / folder)
+
+    write(tmp_path, "raw/d/a.xml", recognised(new))
+    build(tmp_path)
+    assert len(check_boxes(tmp_path)) == 24
