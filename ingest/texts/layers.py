@@ -1,5 +1,7 @@
 """Takes a PDF's own text for the pages that have no other."""
 
+from collections import defaultdict
+
 from ingest.decode.header import ScanPage
 from ingest.decode.pdf_text.layer import REVISION, Layer
 from ingest.document.page import content_key, scan_of
@@ -17,6 +19,8 @@ _PUBLISHED = (
     "To keep it off the site, set `transcript = false` for this document or its folder."
 )
 _FORBIDDEN = "its text layer is not published, as the PDF does not allow its text to be copied."
+_HELD_BACK = "It is not published there, as it may hold words that are covered."
+_NO_BOXES = "It is shown there without boxes on the scan."
 
 
 def take_layer(found: Texts) -> None:
@@ -48,18 +52,25 @@ def take_layer(found: Texts) -> None:
             run.store.put("text layer", key(index), each)
     found.failures += [Failure(scan.source, error) for error in sorted(set(errors))]
 
-    said, hidden = set(), {}
+    said, hidden, misplaced = set(), {}, defaultdict(list)
     for number, index in indexes.items():
         layer = run.store.get("text layer", key(index), Layer) or Layer()
         if layer.html:
             found.pieces[number] = [Piece(layer.html, layer.layout, "shown")]
         if layer.html or layer.is_forbidden:
             said.add(_PUBLISHED if layer.html else _FORBIDDEN)
-        if layer.hidden:
+        if layer.is_misplaced:
+            misplaced[_HELD_BACK if layer.hidden else _NO_BOXES].append(number)
+        elif layer.hidden:
             hidden[number] = layer.hidden
     if hidden:
         said.add(
             f"its text layer has {counted(sum(hidden.values()), 'word')} that a reader cannot see, "
             f"on {counted(len(hidden), 'page')}: {listed(list(hidden))}. They are not published."
         )
+    said.update(
+        f"its text layer does not lie on the writing of {counted(len(own), 'page')}: "
+        f"{listed(own)}. {outcome} Recognise the pages that `ingest export` writes."
+        for outcome, own in misplaced.items()
+    )
     found.notes += [Note(scan.source, note) for note in sorted(said)]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-REVISION = 1
+REVISION = 2
 """Raise it when a page's layer would be read differently."""
 
 
@@ -13,5 +13,7 @@ class Layer:
     """Packed, in pixels of the page as a viewer shows it."""
     hidden: int = 0
     """How many words were left out."""
+    is_misplaced: bool = False
+    """Its invisible words do not lie on the writing. They are left out if any may be covered."""
     is_forbidden: bool = False
     """The PDF does not let viewers copy its text."""

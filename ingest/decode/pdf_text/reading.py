@@ -68,10 +68,13 @@ def _read(page: pdfium.PdfPage, scan: ScanPage) -> Layer:
     shown = showing(drawing, words, lambda: _has_forms_in_layers(scan.path, scan.header.digest))
     # PDFium's own order follows the page's /Rotate, even where the writing does not.
     kept = sorted(
-        (w for w in words if w in shown), key=lambda w: drawing.order[w.letters[0].holder]
+        (w for w in words if w in shown.words), key=lambda w: drawing.order[w.letters[0].holder]
     )
     layout = Layout(size, list(_blocks(_lines(kept))))
-    return Layer(html_of(layout.blocks), layout.packed(), len(words) - len(shown))
+    html, hidden = html_of(layout.blocks), len(words) - len(kept)
+    if shown.is_misplaced:
+        return Layer(html, hidden=hidden, is_misplaced=True)
+    return Layer(html, layout.packed(), hidden)
 
 
 @lru_cache(maxsize=1)
