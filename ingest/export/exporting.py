@@ -14,7 +14,7 @@ from ingest.export.folder import ExportFolder
 from ingest.export.names import document_names
 from ingest.export.order import SUFFIXES, Format
 from ingest.export.pdfs import unbind
-from ingest.export.pieces import Errors, pieces_of
+from ingest.export.plates import Errors, plates_of
 from ingest.export.wanted import Wanted, wanted_files
 from ingest.export.writing import Writing
 from ingest.project import Project
@@ -54,13 +54,13 @@ def _stages(run: Run, kind: Format, document: str | None) -> Exported:
     folder.check_is_of(archive)
     plan = make_plan(run, archive)  # Every mistake of the user's shows here.
     chosen, errors = _chosen(plan.changed, document), Errors()
-    pieces = pieces_of(run, chosen, errors)
+    plates = plates_of(run, chosen, errors)
     write_lock(run, plan.guard)
 
     names = dict(zip(archive, document_names(archive), strict=True))
 
     def files_in(each: Format) -> Iterator[Wanted]:
-        for own, its in zip(chosen, pieces, strict=True):
+        for own, its in zip(chosen, plates, strict=True):
             yield from wanted_files(own, names[own.id], its, each)
 
     suffixes = {path[path.rfind(".") :] for path in folder.record.files}
@@ -74,7 +74,7 @@ def _stages(run: Run, kind: Format, document: str | None) -> Exported:
     found = compare(folder, list(files_in(kind)), standard)
     writing, written = Writing(run, plan.site, folder, kind, errors), []
     if found.due or found.outdated or found.vanished or folder.needs_tidying():
-        staged = {piece.staged_name(kind) for file in found.due for piece in file.shown}
+        staged = {plate.staged_name(kind) for file in found.due for plate in file.shown}
         with folder.changing(staged):
             for path in found.outdated:
                 if kind == "pdf" and path.endswith(SUFFIXES["pdf"]):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ingest.export.folder import ExportFolder
 from ingest.export.order import Made
-from ingest.export.pieces import Piece
+from ingest.export.plates import Plate
 from ingest.export.wanted import Wanted
 from ingest.files import file_digest
 from ingest.publish.text_shelf import ShelvedTexts
@@ -20,19 +20,19 @@ Places = dict[str, tuple[int, int]]
 
 
 def bind(
-    run: Run, site: Site, folder: ExportFolder, wanted: Wanted, made: Mapping[Piece, Made]
+    run: Run, site: Site, folder: ExportFolder, wanted: Wanted, made: Mapping[Plate, Made]
 ) -> None:
-    names = [piece.staged_name("pdf") for piece in wanted.shown]
-    pages = [_listed(piece, made.get(piece)) for piece in wanted.pieces]
+    names = [plate.staged_name("pdf") for plate in wanted.shown]
+    pages = [_listed(plate, made.get(plate)) for plate in wanted.plates]
     document = wanted.plan.description.with_pages(
-        [(page, not piece.is_blank) for page, piece in zip(pages, wanted.pieces, strict=True)]
+        [(page, not plate.is_blank) for page, plate in zip(pages, wanted.plates, strict=True)]
     )
-    lies = {piece.page: (piece.treatment.turn, made[piece].shown) for piece in wanted.shown}
+    lies = {plate.page: (plate.treatment.turn, made[plate].shown) for plate in wanted.shown}
     shelved = ShelvedTexts.of(run.store, Laying(run, wanted.plan, lies).page_texts(document.pages))
 
     def pictures() -> Iterator[tuple[Path | Bitonal, float | None]]:
-        for piece, name in zip(wanted.shown, names, strict=True):
-            own, path = made[piece], folder.staging / name
+        for plate, name in zip(wanted.shown, names, strict=True):
+            own, path = made[plate], folder.staging / name
             yield Bitonal(own.size, path.read_bytes()) if own.is_bitonal else path, own.dpi
 
     staged = folder.staging / wanted.key
@@ -59,13 +59,13 @@ def _name(folder: ExportFolder, path: str) -> str:
     return str(folder.path / path)
 
 
-def _listed(piece: Piece, made: Made | None) -> catalogue.Page:
+def _listed(plate: Plate, made: Made | None) -> catalogue.Page:
     """As the catalogue would have it, if the export's image were the large one."""
-    page, treatment = piece.page, piece.treatment
+    page, treatment = plate.page, plate.treatment
     return catalogue.Page(
         number=page.number,
         source=page.source,
-        slug=piece.name,
+        slug=plate.name,
         turn=treatment.turn,
         images={"large": catalogue.Image("", *made.size, "")} if made else {},
         transform=made.transform if made else (1, 0, 0, 0, 1, 0),

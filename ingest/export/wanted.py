@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ingest.document.inputs import TEMPLATES
 from ingest.document.plan import DocumentPlan
 from ingest.export.order import SUFFIXES, Format
-from ingest.export.pieces import Piece
+from ingest.export.plates import Plate
 from ingest.export.record import File
 from ingest.files import fingerprint
 from ingest.texts.laying import INK_REVISION
@@ -18,12 +18,12 @@ class Wanted:
     path: str
     key: str
     plan: DocumentPlan
-    pieces: Sequence[Piece]
+    plates: Sequence[Plate]
     """For a PDF, the blank ones too, since they count in the labels."""
 
     @property
-    def shown(self) -> list[Piece]:
-        return [piece for piece in self.pieces if not piece.is_blank]
+    def shown(self) -> list[Plate]:
+        return [plate for plate in self.plates if not plate.is_blank]
 
     def recorded(self, digest: str) -> File:
         pages = dict.fromkeys((each.page.source, each.page.scan.digest) for each in self.shown)
@@ -31,16 +31,16 @@ class Wanted:
 
 
 def wanted_files(
-    plan: DocumentPlan, name: str, pieces: Sequence[Piece], kind: Format
+    plan: DocumentPlan, name: str, plates: Sequence[Plate], kind: Format
 ) -> Iterator[Wanted]:
     """`name` is that of the document's PDF."""
-    shown = [piece for piece in pieces if not piece.is_blank]
+    shown = [plate for plate in plates if not plate.is_blank]
     if kind != "pdf":
-        for piece in shown:
-            key = fingerprint(piece.key(kind), piece.page.source)
-            yield Wanted(piece.name + SUFFIXES[kind], key, plan, [piece])
+        for plate in shown:
+            key = fingerprint(plate.key(kind), plate.page.source)
+            yield Wanted(plate.name + SUFFIXES[kind], key, plan, [plate])
     elif shown:
-        pages = [(p.key(kind), p.page.source, p.page.number, p.is_blank) for p in pieces]
+        pages = [(p.key(kind), p.page.source, p.page.number, p.is_blank) for p in plates]
         how = plan.inputs[TEMPLATES], recipe(), INK_REVISION
         key = fingerprint(pages, repr(plan.description), plan.texts, how)
-        yield Wanted(name + SUFFIXES[kind], key, plan, pieces)
+        yield Wanted(name + SUFFIXES[kind], key, plan, plates)

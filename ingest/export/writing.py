@@ -9,7 +9,7 @@ from ingest.errors import ScanError
 from ingest.export.folder import ExportFolder
 from ingest.export.order import Format, Made, Order
 from ingest.export.pdfs import bind
-from ingest.export.pieces import Errors, Piece
+from ingest.export.plates import Errors, Plate
 from ingest.export.record import Frame
 from ingest.export.wanted import Wanted
 from ingest.files import file_digest
@@ -27,34 +27,34 @@ class Writing:
     errors: Errors
     encoded: int = 0
     """How many pages and halves the workers saved."""
-    _made: dict[Piece, Made] = field(default_factory=dict)
+    _made: dict[Plate, Made] = field(default_factory=dict)
 
     def write(self, files: Sequence[Wanted]) -> Iterator[str]:
         """Yields the path of each as it is written."""
-        homes, awaited = dict[Piece, Wanted](), dict.fromkeys(files, 0)
+        homes, awaited = dict[Plate, Wanted](), dict.fromkeys(files, 0)
         for file in files:
-            for piece in (piece for piece in file.shown if not self._is_staged(piece)):
-                homes[piece] = file
+            for plate in (plate for plate in file.shown if not self._is_staged(plate)):
+                homes[plate] = file
                 awaited[file] += 1
             if not awaited[file]:
                 yield from self._deliver(file)
-        for piece in self._stage(list(homes)):
-            awaited[homes[piece]] -= 1
-            if not awaited[homes[piece]]:
-                yield from self._deliver(homes[piece])
+        for plate in self._stage(list(homes)):
+            awaited[homes[plate]] -= 1
+            if not awaited[homes[plate]]:
+                yield from self._deliver(homes[plate])
 
-    def _is_staged(self, piece: Piece) -> bool:
-        path = self.folder.staging / piece.staged_name(self.kind)
-        made = self.run.store.get("exported", piece.key(self.kind), Made) if path.exists() else None
+    def _is_staged(self, plate: Plate) -> bool:
+        path = self.folder.staging / plate.staged_name(self.kind)
+        made = self.run.store.get("exported", plate.key(self.kind), Made) if path.exists() else None
         if made and made.digest == file_digest(path):
-            self._made[piece] = made
-        return piece in self._made
+            self._made[plate] = made
+        return plate in self._made
 
-    def _stage(self, pieces: Sequence[Piece]) -> Iterator[Piece]:
+    def _stage(self, plates: Sequence[Plate]) -> Iterator[Plate]:
         """Yields each once it is made or has failed. Halves share one decoding."""
         of_page = defaultdict(list)
-        for piece in pieces:
-            of_page[piece.page].append(piece)
+        for plate in plates:
+            of_page[plate.page].append(plate)
 
         def job(page: Page) -> Job:
             scan, staging = page.jobs.page(page.scan, page.index), self.folder.staging
@@ -68,27 +68,27 @@ class Writing:
                 self.errors[page] = outcome
             else:
                 self.encoded += len(outcome)
-                for piece, made in zip(of_page[page], outcome, strict=True):
-                    self._made[piece] = made
-                    self.run.store.put("exported", piece.key(self.kind), made)
+                for plate, made in zip(of_page[page], outcome, strict=True):
+                    self._made[plate] = made
+                    self.run.store.put("exported", plate.key(self.kind), made)
             yield from of_page[page]
 
     def _deliver(self, file: Wanted) -> Iterator[str]:
-        sound = [piece for piece in file.pieces if piece.is_blank or piece in self._made]
-        if len(sound) < len(file.pieces):  # Without its key, the next export tries again.
-            file = replace(file, key=f"{file.key}-incomplete", pieces=sound)
+        sound = [plate for plate in file.plates if plate.is_blank or plate in self._made]
+        if len(sound) < len(file.plates):  # Without its key, the next export tries again.
+            file = replace(file, key=f"{file.key}-incomplete", plates=sound)
         if not file.shown:
             return
         if self.kind == "pdf":
             bind(self.run, self.site, self.folder, file, self._made)
         else:
-            [piece] = file.pieces
-            staged, made = self.folder.staging / piece.staged_name(self.kind), self._made[piece]
-            self.folder.add(file.path, staged, file.recorded(made.digest), self._frame(piece))
+            [plate] = file.plates
+            staged, made = self.folder.staging / plate.staged_name(self.kind), self._made[plate]
+            self.folder.add(file.path, staged, file.recorded(made.digest), self._frame(plate))
         yield file.path
 
-    def _frame(self, piece: Piece) -> Frame:
-        page, made = piece.page, self._made[piece]
+    def _frame(self, plate: Plate) -> Frame:
+        page, made = plate.page, self._made[plate]
         likeness = self.run.store.get("likeness", content_key(page.scan, page.index), str) or ""
-        own = piece.treatment.half, made.size, made.transform, likeness
+        own = plate.treatment.half, made.size, made.transform, likeness
         return Frame(page.source, page.scan.digest, page.index, *own)

@@ -27,7 +27,7 @@ from tests.ingest.archives import (
     save,
 )
 from tests.ingest.export.exports import exported, files, frames
-from tests.ingest.secrets import save_pdf
+from tests.ingest.secrets import WORD, leaks, save_pdf
 from tests.site_build.pdf_reading import by_pdfium, check
 
 
@@ -147,6 +147,23 @@ def test_a_text_stays_with_its_picture_when_scans_are_renumbered(project):
     record = read_record(project / "ocr")
     assert record.seen_by("reel/0001", "reel/0001.hocr.txt", file_digest(text)) == first
     assert frames(project)["reel/0009"].scan == first.scan != frames(project)["reel/0001"].scan
+
+
+def test_a_text_from_before_the_export_counts_once_it_is_recognised_again(project):
+    configure(project, 'build.texts = "ocr"')
+    (project / "ocr/diary").mkdir(parents=True)
+    (text := project / "ocr/diary/0001.txt").write_text(WORD)
+    exported(project)
+    [note] = ingest.build(project, jobs=1).notes
+    assert "older than its page's export" in str(note)
+    text.unlink()
+    exported(project)
+    text.write_text(WORD)
+    assert not ingest.build(project, jobs=1).notes
+    assert leaks(project)
+    configure(project, 'build.texts = "ocr"\ndocuments.diary.publish = false')
+    ingest.build(project, jobs=1)
+    assert not leaks(project)
 
 
 def test_files_of_others_are_neither_replaced_nor_deleted(project):

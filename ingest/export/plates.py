@@ -21,7 +21,7 @@ Errors = dict[Page, ScanError]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Piece:
+class Plate:
     """A whole page, or one half of a spread."""
 
     page: Page
@@ -39,7 +39,7 @@ class Piece:
         return fingerprint(self.key(kind), self.name)
 
 
-def pieces_of(run: Run, plans: Sequence[DocumentPlan], errors: Errors) -> list[list[Piece]]:
+def plates_of(run: Run, plans: Sequence[DocumentPlan], errors: Errors) -> list[list[Plate]]:
     """Each document's, in reading order. A page that fails has none, and is added to `errors`."""
     store, pages = run.store, [page for plan in plans for page in plan.pages]
     errors |= {page: page.scan.error for page in pages if page.scan.error}
@@ -58,7 +58,7 @@ def pieces_of(run: Run, plans: Sequence[DocumentPlan], errors: Errors) -> list[l
         sound = (page for page in plan.pages if page not in errors)
         parts = [(p, *part) for p in sound for part in _parts(store, p, turns[p])[::way]]
         names = page_names(plan.id, [(page, treatment.half) for page, treatment, _ in parts])
-        found.append([Piece(*part, name) for part, name in zip(parts, names, strict=True)])
+        found.append([Plate(*part, name) for part, name in zip(parts, names, strict=True)])
     return found
 
 
