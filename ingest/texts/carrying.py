@@ -86,6 +86,23 @@ def _parts(line: SeenLine, canvases: Sequence[Canvas]) -> Iterator[tuple[int, Se
         first += count
 
 
+def within(blocks: Sequence[Block], canvas: Canvas) -> list[Block]:
+    """Without the words that a crop has cut away, since that may be why it was made."""
+
+    def shows(corners: Corners) -> bool:
+        axes = zip(zip(*canvas.points(corners), strict=True), canvas.size, strict=False)
+        return all(max(along) > 0 and min(along) < side for along, side in axes)
+
+    def kept(line: SeenLine) -> Iterator[SeenLine]:
+        places = [place for place, word in enumerate(line.words) if shows(word[2])]
+        if len(places) == len(line.words):
+            yield from [line] * shows(line.corners)
+        elif places:
+            yield part_of(line, places[0], places[-1] + 1)
+
+    return [Block([part for line in b.lines for part in kept(line)], b.cell) for b in blocks]
+
+
 def carried(blocks: Sequence[Block], canvas: Canvas) -> tuple[list[Block], list[Line]]:
     """The blocks, in which only the lines on the page still have corners, and those lines."""
     kept, lines = [], []

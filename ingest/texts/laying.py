@@ -12,7 +12,7 @@ from ingest.document.plan import DocumentPlan
 from ingest.files import fingerprint
 from ingest.report.model import Note
 from ingest.run import Run
-from ingest.texts.carrying import Canvas, carried, holders, shared_out
+from ingest.texts.carrying import Canvas, carried, holders, shared_out, within
 from ingest.texts.pieces import Exported, Piece, Pieces
 from ingest.texts.sights import OFF_THE_INK, RESCANNED, Guess, Lie, Sight, guess
 from ingest.wording import counted, listed
@@ -69,6 +69,7 @@ class Laying:
         self._run, self._id = run, plan.id
         self._pieces = pieces = run.store.need("texts", plan.texts, Pieces)
         self._doubts: dict[str, dict[int, None]] = defaultdict(dict)
+        self._cropped: dict[int, None] = {}
         self._laid = {
             page.number: list(_guessed(page, *made[page], pieces[page.number]))
             for page in made
@@ -93,7 +94,7 @@ class Laying:
         texts = [PageText("")] * len(halves)
         for each in self._laid[number]:
             if sight := each.sight(self._run):
-                more = _with_lines(each, sight, halves, [len(text.lines) for text in texts])
+                more = self._with_lines(each, sight, halves, [len(text.lines) for text in texts])
             else:
                 more = _without_lines(each, halves)
                 if each.piece.layout:
@@ -103,9 +104,29 @@ class Laying:
             texts = [PageText(old.html + new.html, old.lines + new.lines) for old, new in pairs]
         return texts
 
+    def _with_lines(
+        self, laid: _Laid, sight: Sight, pages: Sequence[catalogue.Page], before: Sequence[int]
+    ) -> Iterator[PageText]:
+        """`before` counts the lines that each page has from its other pieces."""
+        layout = Layout.unpacked(laid.piece.layout)
+        to_shown = Affine.scaling(1 / layout.size[0], 1 / layout.size[1]).then(sight.to_shown)
+        canvases = _canvases(to_shown.then(laid.lie.shown.to_scan), pages, laid.lie)
+        for blocks, canvas, first in zip(
+            shared_out(layout, canvases), canvases, before, strict=True
+        ):
+            shown = within(blocks, canvas) if laid.page.treatment.crop else blocks
+            if shown != blocks:
+                self._cropped[laid.page.number] = None
+            kept, lines = carried(shown, canvas)
+            yield PageText(html_of(kept, first), tuple(lines))
+
     def notes(self) -> list[Note]:
         """On the pages that `page_texts` has given so far."""
-        return [Note(self._id, _said(self._doubts))] if self._doubts else []
+        said = [_said(self._doubts)] if self._doubts else []
+        if cropped := list(self._cropped):
+            pages = f"{counted(len(cropped), 'page')}: {listed(cropped)}"
+            said.append(f"some text lies outside the crop, and is not published, on {pages}.")
+        return [Note(self._id, note) for note in said]
 
 
 def _guessed(page: Page, turn: Turn, shown: Shown, pieces: list[Piece]) -> Iterator[_Laid]:
@@ -114,18 +135,6 @@ def _guessed(page: Page, turn: Turn, shown: Shown, pieces: list[Piece]) -> Itera
     for piece in pieces:
         found = guess(piece, Layout.unpacked(piece.layout), lie) if piece.layout else Guess()
         yield _Laid(page, piece, lie, found)
-
-
-def _with_lines(
-    laid: _Laid, sight: Sight, pages: Sequence[catalogue.Page], before: Sequence[int]
-) -> Iterator[PageText]:
-    """`before` counts the lines that each page has from its other pieces."""
-    layout = Layout.unpacked(laid.piece.layout)
-    to_shown = Affine.scaling(1 / layout.size[0], 1 / layout.size[1]).then(sight.to_shown)
-    canvases = _canvases(to_shown.then(laid.lie.shown.to_scan), pages, laid.lie)
-    for blocks, canvas, first in zip(shared_out(layout, canvases), canvases, before, strict=True):
-        blocks, lines = carried(blocks, canvas)
-        yield PageText(html_of(blocks, first), tuple(lines))
 
 
 def _without_lines(laid: _Laid, pages: Sequence[catalogue.Page]) -> Iterator[PageText]:

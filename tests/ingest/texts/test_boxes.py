@@ -96,9 +96,19 @@ def test_boxes_follow_every_mix_of_tag_mirror_turn_cut_tilt_and_crop(tmp_path):
     configure(tmp_path, tables)
     texts, notes = build(tmp_path)
     assert not [note for note in notes if "boxes" in note]
-    assert len(check_boxes(tmp_path)) > 18 * count
-    # No word is lost to a crop, and none is on both halves.
-    assert len(" ".join(texts.values()).split()) == 24 * count
+    # Only a crop takes a word away, and none is on both halves.
+    assert 18 * count < len(boxed := check_boxes(tmp_path)) < 24 * count
+    assert sorted(" ".join(texts.values()).split()) == sorted(boxed)
+
+
+def test_words_that_are_cropped_away_are_not_published(tmp_path):
+    save(tmp_path, "d/a.png", spread(0))
+    write(tmp_path, "raw/d/a.xml", recognised(spread(0)))
+    configure(tmp_path, "[documents.d]\nturn = 0\ncrops.1 = [0, 0, 0.5, 0.3]")
+    assert build(tmp_path) == (
+        {"d/a.png": "w0 w1 w4 w5"},
+        ["d: some text lies outside the crop, and is not published, on 1 page: 1."],
+    )
 
 
 def test_an_exports_boxes_hold_after_its_pages_are_treated_otherwise(tmp_path):
