@@ -13,7 +13,7 @@ from ingest.errors import IngestError
 from ingest.export.record import RECORD, File, Frame, Record, read_record
 from ingest.files import Signature, file_digest, signature, write_atomically
 from ingest.state.store import Store
-from ingest.texts.files import texts_under
+from ingest.texts.files import text_digest, texts_under
 
 STAGING = ".ingest-staged"
 """In the folder itself, since that may lie on another drive than the project."""
@@ -69,7 +69,7 @@ class ExportFolder:
         """Of what a stopped export left, only the files with the `staged` names are kept."""
         self.staging.mkdir(parents=True, exist_ok=True)
         texts = (path for path, seen in texts_under(self.path) if seen)
-        self.record.begin_round({path: file_digest(self.path / path) for path in texts})
+        self.record.begin_round({path: text_digest(self.path / path) for path in texts})
         for file in (file for file in self.staging.iterdir() if file.name not in staged):
             file.unlink()
         try:

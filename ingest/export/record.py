@@ -79,7 +79,7 @@ class Record:
     ) -> Frame | None:
         """What the recogniser saw of the page `name`, when it wrote the file at the path `text`.
 
-        `digest` is that file's `file_digest`, and `size` that of the picture, if the file says.
+        `digest` is that file's `text_digest`, and `size` that of the picture, if the file says.
         None means that the text is older than anything on record, and may be of any picture.
         """
         last = self._found(text, digest)

@@ -8,7 +8,7 @@ from pathlib import Path
 from ingest.document.page import scan_of
 from ingest.document.pictures import Pictures
 from ingest.export.record import Frame, Record
-from ingest.texts.files import TranscriptFile, Transcripts
+from ingest.texts.files import TranscriptFile, Transcripts, text_digest
 from ingest.texts.pieces import Exported, Piece, Texts
 from site_build.transcripts.recognised.layout import Layout
 
@@ -69,12 +69,12 @@ def _offers(
         if not own or (name, file.scan) in done:
             continue
         with found.reading(file, own):
-            content, transcript = found.read(file)
-            if not (section := transcript.sections[0]).html:
+            if not (section := found.read(file)[1].sections[0]).html:
                 continue
             done.add((name, file.scan))
             width, height = Layout.unpacked(section.layout).size if section.layout else (0, 0)
             path = Path(file.path).relative_to(top).as_posix()
+            content = text_digest(top / path)
             frame = record.seen_by(name, path, content, (round(width), round(height)))
             if frame is None:
                 found.note(file, own, f"it is older than its page's export, {_AGAIN}")

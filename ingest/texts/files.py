@@ -10,7 +10,7 @@ from editorial.pages import fold
 from ingest.decode.formats import SCAN_SUFFIXES
 from ingest.discover.selection import suffix
 from ingest.errors import IngestError
-from ingest.files import Signature, signature
+from ingest.files import Signature, digest, signature
 from ingest.report.model import Note
 from site_build.transcripts import RECOGNISED, SUFFIXES
 
@@ -57,6 +57,11 @@ def stems(path: str) -> list[str]:
 def richness(path: str) -> int:
     """Sorts the forms of one text in a tool's folder: the plain one has lost its coordinates."""
     return _RICHEST_FIRST.index(suffix(path))
+
+
+def text_digest(path: Path) -> str:
+    """The same with either kind of line end, since Git changes those from system to system."""
+    return digest(path.read_bytes().replace(b"\r\n", b"\n"))
 
 
 def texts_under(

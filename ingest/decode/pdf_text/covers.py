@@ -15,9 +15,15 @@ from ingest.decode.pdf_text.words import Word
 from orientation.boxes import are_in_place, height_of
 from orientation.ink import ink_of
 from orientation.resampling import Pixels
+from orientation.views import Floats
+from site_build.transcripts.recognised.outlines import box
 
 _AT_A_SPACE = 0.9
 """Of the words. On print, Tesseract's reach 0.97, and evenly spaced ones seldom 0.87."""
+_NEARBY = 4
+"""In heights of a line."""
+_ENOUGH_WORDS = 10
+"""Fewer may fit as well somewhere else by chance."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,29 +35,37 @@ class Showing:
 
 def in_the_scan(layer: Sequence[Word], bare: Pixels, whole: Pixels) -> Showing:
     """`bare` is the scan alone, and `whole` is the page as it is published."""
-    paper = float(np.median(whole[::8, ::8]))
-    quads = np.array([word.box for word in layer])[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
-    ink = ink_of(bare)
-    height = height_of(quads, ink)
+    paper, ink = float(np.median(whole[::8, ::8])), ink_of(bare)
+    height = height_of(_quads(layer), ink)
     blots = _blots(whole, paper, height)
     covers = blots if bare is whole else blots | _lost_ink(bare, whole, ink, height)
-    shown = [
-        word
-        for word in layer
-        if not (_is_covered(word, bare, whole) or _is_blotted(word, whole, paper))
-    ]
-    # A box that was painted in hides ink which the words are known to have had.
-    if not are_in_place(quads, _with_ink_under(blots, ink)):
+    on_ink = [word for word in layer if not _is_blotted(word, whole, paper)]
+    shown = [word for word in on_ink if not _is_covered(word, bare, whole)]
+    # A box that was painted in has taken away ink on which words may well have lain.
+    ink_before = np.where(blots, np.uint8(FAINTEST), ink)
+    if not are_in_place(_quads(layer), ink_before):
         # White paint on white paper shows only as a word without ink. In a heap, not even so.
         is_heap = 2 * len({word.origin for word in layer}) <= len(layer)
         may_hide = covers.any() or len(shown) < len(layer) or is_heap
         return Showing(set() if may_hide else set(shown), is_misplaced=True)
     # Text that mostly lies on bare paper is of some other picture, which this one has replaced.
-    if 2 * sum(_is_blotted(word, whole, paper) for word in layer) > len(layer):
+    if 2 * len(on_ink) < len(layer):
         return Showing()
-    if covers.any() and not _is_placed_by_word(shown, ink):
-        shown = [word for word in shown if not _line_of(word, covers).any()]
-    return Showing(set(shown))
+    if not covers.any():
+        return Showing(set(shown))
+    # One paragraph may have slipped, while the page as a whole fits.
+    reach = 2 * round(_NEARBY * height) + 1
+    around = np.asarray(cv2.dilate(covers, np.ones((reach, reach), np.uint8)), np.uint8)
+    near = [word for word in layer if _line_of(word, around).any()]
+    if len(near) >= _ENOUGH_WORDS and not are_in_place(_quads(near), ink_before):
+        return Showing(set(shown).difference(near))
+    if _is_placed_by_word(shown, ink):
+        return Showing(set(shown))
+    return Showing({word for word in shown if not _line_of(word, covers).any()})
+
+
+def _quads(words: Sequence[Word]) -> Floats:
+    return np.array([box(*word.box) for word in words])
 
 
 def _blots(whole: Pixels, paper: float, height: float) -> Pixels:
@@ -75,10 +89,6 @@ def _lost_ink(bare: Pixels, whole: Pixels, ink: Pixels, height: float) -> Pixels
     side = np.ones((max(3, round(height / 4)),) * 2, np.uint8)
     before, after = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, side) for each in (bare, whole))
     return 255 * ((ink > FAINTEST) & (after < before // 3)).astype(np.uint8)
-
-
-def _with_ink_under(blots: Pixels, ink: Pixels) -> Pixels:
-    return np.where(blots, np.uint8(FAINTEST), ink)
 
 
 def _is_placed_by_word(words: Sequence[Word], ink: Pixels) -> bool:

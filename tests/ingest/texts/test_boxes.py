@@ -230,3 +230,18 @@ def test_a_rescan_of_the_same_size_keeps_only_boxes_that_fit_it(tmp_path, rescan
     write(tmp_path, "raw/d/a.xml", recognised(new))
     build(tmp_path)
     assert len(check_boxes(tmp_path)) == 24
+
+
+def test_an_excluded_pages_text_stays_out_when_git_changes_its_line_ends(tmp_path):
+    for seed, name in enumerate("ab"):
+        save(tmp_path, f"d/{name}.png", page(seed, (300, 400)))
+    settings = '[build]\ntexts = "ocr"\n[documents.d]\nturn = 0\n'
+    configure(tmp_path, settings)
+    exported(tmp_path, "png")
+    write(tmp_path, "ocr/d/a.txt", "secret\n")
+    (tmp_path / "raw/d/a.png").rename(tmp_path / "raw/d/c.png")
+    (tmp_path / "raw/d/b.png").rename(tmp_path / "raw/d/a.png")
+    configure(tmp_path, settings + 'exclude = ["c.png"]')
+    exported(tmp_path, "png")
+    (tmp_path / "ocr/d/a.txt").write_bytes(b"secret\r\n")
+    assert not build(tmp_path)[0]

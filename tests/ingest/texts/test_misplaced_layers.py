@@ -90,7 +90,15 @@ def test_a_layer_that_knows_only_its_lines_loses_the_whole_covered_line(tmp_path
     layer = "".join(text_of(*span) for span in spans)
     (text,) = published(tmp_path, [redacted(lines, layer, cover)])[0].values()
     assert "Kowalski" not in text
-    assert len(text.split()) > 0.85 * sum(map(len, lines))
+    assert len(text.split()) > 0.7 * sum(map(len, lines))
+
+
+def test_a_paragraph_that_has_slipped_near_a_cover_is_left_out(tmp_path):
+    lines = list(typed(0))
+    layer = by_word(lines, lambda x, y: (x, y + 22 * (y < 200)))
+    texts, _ = published(tmp_path, [redacted(lines, layer, cover) for cover in COVERS[:4]])
+    assert len(texts) == 4
+    assert not any("Kowalski" in text for text in texts.values())
 
 
 def test_a_misplaced_layer_over_nothing_covered_is_shown_without_boxes(tmp_path):
