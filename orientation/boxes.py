@@ -13,13 +13,18 @@ _HEIGHT = 8
 _ZOOMS = ((0.96, 0.96), (1.04, 1.04), (1, 0.96), (1, 1.04), (-1, -1))
 """Across and down. A greater misfit leaves no place that stands out. The last is a half turn."""
 _NOISE = 1.1
-"""A few boxes fit much the same when they are zoomed."""
+"""On real pages, words that lay three heights along their lines were beaten by 1.19 or more."""
 
 
 def height_of(quads: Floats, ink: Grey) -> float:
     """Of a typical line."""
     sides = np.linalg.norm(quads[:, [1, 3]] - quads[:, :1], axis=2)
     return float(np.clip(np.median(sides.min(axis=1)), 2, max(2, max(ink.shape) / 10)))
+
+
+def are_level(quads: Floats) -> bool:
+    width, height = np.ptp(quads, axis=1).sum(axis=0)
+    return bool(width >= height)
 
 
 def fit(quads: Floats, ink: Grey) -> float:
@@ -55,9 +60,10 @@ def are_in_place(quads: Floats, ink: Grey) -> bool:
         """For every shift, with none in the middle."""
         return np.fft.fftshift(np.fft.irfft2(writing * spectrum(_mask(boxes, ink)).conj(), shape))
 
-    own = fits(quads)
-    shift = np.subtract(np.unravel_index(own.argmax(), own.shape), np.floor_divide(shape, 2))
-    if own.max() <= 0 or np.abs(shift).max() > round(height / 2):
+    own, reach = fits(quads) if are_level(quads) else fits(quads).T, round(height / 2)
+    across, along = (slice(max(0, n // 2 - reach), n // 2 + reach + 1) for n in own.shape)
+    # Words that were spread evenly along their lines fit much the same anywhere along those.
+    if own[across].max() < own.max() or _NOISE * own[across, along].max() <= own.max():
         return False
     middle = quads.mean(axis=(0, 1))
     zoomed = ((quads - middle) * zoom + middle for zoom in _ZOOMS)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ingest.decode.pdf_text.patches import FAINTEST, band_of, patch
 from ingest.decode.pdf_text.words import Word
-from orientation.boxes import are_in_place, height_of
+from orientation.boxes import are_in_place, are_level, height_of
 from orientation.ink import ink_of
 from orientation.resampling import Pixels
 from orientation.views import Floats
@@ -36,14 +36,14 @@ class Showing:
 def in_the_scan(layer: Sequence[Word], bare: Pixels, whole: Pixels) -> Showing:
     """`bare` is the scan alone, and `whole` is the page as it is published."""
     paper, ink = float(np.median(whole[::8, ::8])), ink_of(bare)
-    height = height_of(_quads(layer), ink)
-    blots = _blots(whole, paper, height)
+    height = height_of(quads := _quads(layer), ink)
+    blots = _blots(whole, paper, height, are_level(quads))
     covers = blots if bare is whole else blots | _lost_ink(bare, whole, ink, height)
     on_ink = [word for word in layer if not _is_blotted(word, whole, paper)]
     shown = [word for word in on_ink if not _is_covered(word, bare, whole)]
     # A box that was painted in has taken away ink on which words may well have lain.
     ink_before = np.where(blots, np.uint8(FAINTEST), ink)
-    if not are_in_place(_quads(layer), ink_before):
+    if not are_in_place(quads, ink_before):
         # White paint on white paper shows only as a word without ink. In a heap, not even so.
         is_heap = 2 * len({word.origin for word in layer}) <= len(layer)
         may_hide = covers.any() or len(shown) < len(layer) or is_heap
@@ -68,7 +68,7 @@ def _quads(words: Sequence[Word]) -> Floats:
     return np.array([box(*word.box) for word in words])
 
 
-def _blots(whole: Pixels, paper: float, height: float) -> Pixels:
+def _blots(whole: Pixels, paper: float, height: float, is_level: bool) -> Pixels:
     """255 in each plain area, as large as a short word, that has not the tone of the paper."""
     side = np.ones((max(3, round(0.6 * height)),) * 2, np.uint8)
     spread = cv2.morphologyEx(whole, cv2.MORPH_GRADIENT, side)
@@ -78,7 +78,7 @@ def _blots(whole: Pixels, paper: float, height: float) -> Pixels:
     plain = cv2.dilate((is_plain & stands_out).astype(np.uint8), side)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(plain)
     sides, areas = stats[:, 2:4], stats[:, 4]
-    is_blot = (sides.max(axis=1) > 1.5 * height) & (areas > 0.6 * sides.prod(axis=1))
+    is_blot = (sides[:, 0 if is_level else 1] > 1.5 * height) & (areas > 0.6 * sides.prod(axis=1))
     # What reaches the edge is the scanner's lid or the film's border.
     is_blot[np.r_[0, labels[0], labels[-1], labels[:, 0], labels[:, -1]]] = False
     return np.asarray(255 * is_blot.astype(np.uint8)[labels], np.uint8)
