@@ -43,9 +43,9 @@ def in_the_scan(layer: Sequence[Word], bare: Pixels, whole: Pixels) -> Showing:
     shown = [word for word in on_ink if not _is_covered(word, bare, whole)]
     # A box that was painted in has taken away ink on which words may well have lain.
     ink_before = np.where(blots, np.uint8(FAINTEST), ink)
-    if not are_in_place(quads, ink_before):
+    is_heap = 2 * len({word.origin for word in layer}) < len(layer)
+    if is_heap or not are_in_place(quads, ink_before):
         # White paint on white paper shows only as a word without ink. In a heap, not even so.
-        is_heap = 2 * len({word.origin for word in layer}) <= len(layer)
         may_hide = covers.any() or len(shown) < len(layer) or is_heap
         return Showing(set() if may_hide else set(shown), is_misplaced=True)
     # Text that mostly lies on bare paper is of some other picture, which this one has replaced.
@@ -72,13 +72,15 @@ def _blots(whole: Pixels, paper: float, height: float, is_level: bool) -> Pixels
     """255 in each plain area, as large as a short word, that has not the tone of the paper."""
     side = np.ones((max(3, round(0.6 * height)),) * 2, np.uint8)
     spread = cv2.morphologyEx(whole, cv2.MORPH_GRADIENT, side)
-    # A program's paint is quite even, in any tone. A felt pen's is nearly black.
-    is_plain = spread <= np.where(whole < paper / 4, FAINTEST, 2)
+    # A program's paint is even and square, in any tone. A felt pen's is nearly black.
+    is_plain = spread <= np.where(is_dark := whole < paper / 4, FAINTEST, 2)
     stands_out = (np.abs(whole - np.float32(paper)) > 2 * FAINTEST) | (whole > max(253, paper + 5))
     plain = cv2.dilate((is_plain & stands_out).astype(np.uint8), side)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(plain)
     sides, areas = stats[:, 2:4], stats[:, 4]
-    is_blot = (sides[:, 0 if is_level else 1] > 1.5 * height) & (areas > 0.6 * sides.prod(axis=1))
+    is_black = np.bincount(labels[is_dark], minlength=len(areas)) > areas / 2
+    is_full = areas > np.where(is_black, 0.6, 0.9) * sides.prod(axis=1)
+    is_blot = is_full & (sides[:, 0 if is_level else 1] > 1.5 * height)
     # What reaches the edge is the scanner's lid or the film's border.
     is_blot[np.r_[0, labels[0], labels[-1], labels[:, 0], labels[:, -1]]] = False
     return np.asarray(255 * is_blot.astype(np.uint8)[labels], np.uint8)

@@ -61,7 +61,9 @@ def showing(
     has_more = drawn or len(scans) < len(images) or raw.FPDFPage_GetAnnotCount(drawing.page)
     bare = drawing.only(scan.image for scan in scans) if has_more or drawing.redactions else whole
     read = in_the_scan(layer, bare, whole)
-    return Showing(found | read.words, read.is_misplaced)
+    # Type under a picture that does not show it was never a recogniser's. It is simply covered.
+    kept = (w for w in read.words if not (read.is_misplaced and w.letters[0].holder in inked))
+    return Showing(found.union(kept), read.is_misplaced)
 
 
 def _ends(word: Word) -> list[Letter]:

@@ -101,6 +101,12 @@ def test_a_paragraph_that_has_slipped_near_a_cover_is_left_out(tmp_path):
     assert not any("Kowalski" in text for text in texts.values())
 
 
+def test_type_that_a_picture_covers_stays_out(tmp_path):
+    grain = Image.frombytes("L", (300, 400), random.Random(0).randbytes(300 * 400))
+    content = by_word(typed(0)) + "450 0 0 600 0 0 cm /Scan Do"
+    assert not published(tmp_path, [sheet(jpeg_object(grain), content=content)])[0]
+
+
 def test_a_misplaced_layer_over_nothing_covered_is_shown_without_boxes(tmp_path):
     lines = list(typed(0))
     layer = by_word([line[:3] for line in lines[:12]], lambda x, y: (x, y - 22))
