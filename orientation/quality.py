@@ -40,35 +40,37 @@ def quality_of(grey: Grey) -> Quality:
     import cv2
     import numpy as np
 
-    def level(plane: Floats, percent: float) -> float:
-        return round(float(np.percentile(plane[::3, ::3], percent)), 3)
+    from orientation.views import padded
+
+    def levels(plane: Floats, *percents: float) -> list[float]:
+        ordered = np.sort(plane[::3, ::3], axis=None)  # Several times quicker than `percentile`.
+        return [float(ordered[round(p / 100 * (len(ordered) - 1))]) for p in percents]
 
     def middle(plane: Floats) -> Floats:
         height, width = plane.shape
         return plane[height // 10 : height - height // 10, width // 10 : width - width // 10]
 
     def peaks(plane: Floats) -> Floats:
-        rows = np.maximum.reduceat(plane, range(0, plane.shape[1], _TILE), axis=1)
-        return np.maximum.reduceat(rows, range(0, plane.shape[0], _TILE)).ravel()
+        rows = padded(plane, _TILE)
+        columns = rows.reshape(-1, _TILE, rows.shape[1]).max(axis=1)
+        return np.asarray(columns.reshape(-1, _TILE).max(axis=1))
 
-    fine = np.asarray(cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.8), np.float32)
-    soft = np.asarray(cv2.GaussianBlur(fine, (0, 0), 2.5), np.float32)
+    fine = np.asarray(cv2.GaussianBlur(grey.astype(np.float32), (5, 5), 0.8), np.float32)
+    soft = np.asarray(cv2.GaussianBlur(fine, (15, 15), 2.5), np.float32)
     steep, gentle = (
         np.asarray(
             cv2.magnitude(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)), np.float32
         )
         for plane in (fine, soft)
     )
-    return Quality(
-        darkest=level(middle(fine), 0.3),
-        paper=level(middle(fine), 50),
-        lightest=level(middle(fine), 99.7),
-        sharpness=round(level(middle(steep), 99.8) / (level(middle(gentle), 99.8) + 0.01), 3),
-        detail=level(np.abs(middle(soft) - cv2.blur(middle(soft), (25, 25))), 90),
-        # The 8 keeps grain, which is all that a blurred frame has of sharp things, from counting.
-        crispest=round(float(np.sort(peaks(steep) / (peaks(gentle) + 8))[-4:][0]), 3),
-        blackest=level(fine, 0.3),
-    )
+    darkest, paper, lightest = levels(middle(fine), 0.3, 50, 99.7)
+    [steepest], [blurred] = (levels(middle(each), 99.8) for each in (steep, gentle))
+    [detail] = levels(np.abs(middle(soft) - cv2.blur(middle(soft), (25, 25))), 90)
+    # The 8 keeps grain, which is all that a blurred frame has of sharp things, from counting.
+    crispest = float(np.sort(peaks(steep) / (peaks(gentle) + 8))[-4:][0])
+    [blackest] = levels(fine, 0.3)
+    found = darkest, paper, lightest, steepest / (blurred + 0.01), detail, crispest, blackest
+    return Quality(*(round(each, 3) for each in found))
 
 
 def fault_of(own: Quality, score: float, neighbours: Sequence[Quality]) -> Fault | None:

@@ -97,9 +97,10 @@ def _around(plane: NDArray[Any], side: int) -> Floats:
     return np.asarray(cv2.blur(plane, (side, side)))
 
 
-def _ink(grey: Grey, reach: float) -> Floats:
+def _ink(grey: Grey, reach: int) -> Floats:
     tones = grey.astype(np.float32)
-    return np.asarray(cv2.GaussianBlur(tones, (0, 0), 1) - cv2.GaussianBlur(tones, (0, 0), reach))
+    fine, broad = (cv2.GaussianBlur(tones, (6 * blur + 1,) * 2, blur) for blur in (1, reach))
+    return np.asarray(fine - broad)
 
 
 def _alignment(one: Features, other: Features) -> Floats | None:
