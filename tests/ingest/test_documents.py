@@ -32,9 +32,9 @@ def settled(project):
 def planned(monkeypatch):
     names, gather = [], plan.gather_texts
 
-    def noting(run, document, files):
-        names.append(document.id)
-        return gather(run, document, files)
+    def noting(pictures, transcripts):
+        names.append(pictures.document.id)
+        return gather(pictures, transcripts)
 
     monkeypatch.setattr(plan, "gather_texts", noting)
     return names
@@ -122,8 +122,9 @@ def test_a_dry_run_names_the_files_that_the_build_then_writes(built):
     (built / "raw/b/transcript.txt").write_text("[page 1] other words")
     (built / "site/documents/c/index.html").unlink()
     steps = json.loads(run("build", built, "--dry-run", "--json").stdout)
-    assert [(step["subject"], step["why"]) for step in steps[:2]] == [
+    assert [(step["subject"], step["why"]) for step in steps[:3]] == [
+        ("texts/b/0001.json", "the transcripts changed"),
         ("documents/b/0001.html", "the transcripts changed"),
         ("documents/c/index.html", "it is missing or was altered"),
     ]
-    assert [step["subject"][:7] for step in steps[2:]] == ["search/"]
+    assert [step["subject"][:7] for step in steps[3:]] == ["search/"]
