@@ -76,6 +76,7 @@ def _stages(run: Run, kind: Format, document: str | None) -> Exported:
     if found.due or found.outdated or found.vanished or folder.needs_tidying():
         staged = {plate.staged_name(kind) for file in found.due for plate in file.shown}
         with folder.changing(staged):
+            folder.record.start_afresh(found.vanished)
             for path in found.outdated:
                 if kind == "pdf" and path.endswith(SUFFIXES["pdf"]):
                     unbind(run, folder, path, staged)

@@ -2,18 +2,16 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
 
 from editorial.pages import fold
 from ingest.discover.archive import Archive
 from ingest.discover.selection import stem_key
-from ingest.discover.tool_folders import text_rank
 from ingest.errors import IngestError
-from ingest.export.record import Frame, Record, read_record
+from ingest.export.record import Frame, Record, pages_named_by, read_record
 from ingest.files import fingerprint
 from ingest.project import Project
 from ingest.report.model import Note
-from ingest.texts.files import TranscriptFile, Transcripts, richness, stems, texts_under
+from ingest.texts.files import TranscriptFile, Transcripts, richness, texts_under
 
 
 def add_exported(
@@ -42,11 +40,11 @@ def add_exported(
         texts_under(top) if top.is_dir() else (), key=lambda text: richness(text[0])
     ):
         whole, files = (top / path).as_posix(), []
-        if name := next((names[each] for each in _names(path) if each in names), ""):
-            said = name, fingerprint(record.pages[name])
+        if name := next((names[each] for each in pages_named_by(path) if each in names), ""):
+            said = name, fingerprint(record.pages[name], sorted(record.awaited(name, ())))
             scans = {scan for showing in record.pages[name] for scan in scans_of(showing.frame)}
             files = [TranscriptFile(whole, seen, scan, False, "export", said) for scan in scans]
-        elif own := next((namesakes[each] for each in _names(path) if namesakes[each]), []):
+        elif own := next((namesakes[each] for each in pages_named_by(path) if namesakes[each]), []):
             files = [TranscriptFile(whole, seen, scan, len(own) > 1, "folder") for scan in own]
         else:
             why = "not used: no exported page has its name"
@@ -59,10 +57,3 @@ def add_exported(
 def _name(frame: Frame) -> str:
     """Of a scan without its suffix. A page of a longer file has its number after that."""
     return fold(posixpath.join(*stem_key(frame.source)))
-
-
-def _names(path: str) -> Iterator[str]:
-    """The pages that it may lie beside, or that its `page/` or `alto/` may."""
-    folder = posixpath.dirname(path)
-    for parent in (folder, posixpath.dirname(folder)) if text_rank(folder) else (folder,):
-        yield from (posixpath.join(fold(parent), stem) for stem in stems(path))

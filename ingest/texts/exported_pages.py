@@ -1,18 +1,22 @@
 """Gives each text in an export folder to the picture that was exported under its name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ingest.document.page import scan_of
 from ingest.document.pictures import Pictures
-from ingest.export.record import Frame, Record
+from ingest.export.record import Frame, Record, Showing
 from ingest.texts.files import TranscriptFile, Transcripts, text_digest
 from ingest.texts.pieces import Exported, Piece, Texts
 from site_build.transcripts.recognised.layout import Layout
 
 _AGAIN = "so it is not published. Export the page and recognise it again."
+_OF_ANOTHER = (
+    "another picture was exported under its name before, and it may be the text of that, so it is "
+    "not published. Delete it and its exported page, and then export and recognise the page again."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +64,12 @@ def _offers(
         found.run.project.root / found.run.settings.build.texts,
     )
     wanted = found.published(page.number for page in found.document.pages) - found.pieces.keys()
-    places = ((scan_of(found.document, number), number) for number in wanted)
-    numbers = {(scan.source, index): number for (scan, index), number in places}
+    numbers = _by_place(found, wanted)
+    excluded = _by_place(found, (page.number for page in found.document.pages if page.excluded))
+
+    def is_excluded(frame: Frame) -> bool:
+        return any((scan, frame.index) in excluded for scan in transcripts.scans_of(frame))
+
     done = set()
     for file in files:
         showings = record.pages[name := file.exported[0]]
@@ -75,10 +83,36 @@ def _offers(
             width, height = Layout.unpacked(section.layout).size if section.layout else (0, 0)
             path = Path(file.path).relative_to(top).as_posix()
             content = text_digest(top / path)
-            frame = record.seen_by(name, path, content, (round(width), round(height)))
-            if frame is None:
+            candidates = record.candidates(name, path, content, (round(width), round(height)))
+            if not candidates:
                 found.note(file, own, f"it is older than its page's export, {_AGAIN}")
-            elif file.scan in transcripts.scans_of(frame) and (file.scan, frame.index) in numbers:
-                since = max(each.since for each in showings if each.frame == frame)
-                piece = Piece(section.html, section.layout, Exported(frame.size, frame.transform))
+                continue
+            frame = candidates[-1].frame
+            if (
+                file.scan not in transcripts.scans_of(frame)
+                or (file.scan, frame.index) not in numbers
+            ):
+                continue
+            withheld = {each.frame.picture for each in candidates if is_excluded(each.frame)}
+            if (record.awaited(name, candidates) | withheld) - {frame.picture}:
+                found.note(file, own, _OF_ANOTHER)
+            else:
+                piece = Piece(section.html, section.layout, _exported(candidates))
+                since = candidates[-1].since
                 yield _Offer(file, numbers[file.scan, frame.index], frame, since, piece)
+
+
+def _by_place(found: Texts, numbers: Iterable[int]) -> dict[tuple[str, int], int]:
+    """Page numbers, by their scan's source and their index in it."""
+    places = ((scan_of(found.document, number), number) for number in numbers)
+    return {(scan.source, index): number for (scan, index), number in places}
+
+
+def _exported(candidates: Sequence[Showing]) -> Exported:
+    """A half turn keeps a page's size, so only the ink can tell which way it was recognised."""
+    frames = [each.frame for each in candidates]
+    size, picture = frames[-1].size, frames[-1].picture
+    alike = [each for each in reversed(frames) if (each.size, each.picture) == (size, picture)]
+    ways = tuple(dict.fromkeys(each.transform for each in alike))
+    is_sure = len(ways) == 1 and all(each.picture == picture for each in frames)
+    return Exported(size, ways, is_sure)

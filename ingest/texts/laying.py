@@ -142,7 +142,7 @@ def _without_lines(laid: _Laid, pages: Sequence[catalogue.Page]) -> Iterator[Pag
     places: Sequence[int] = range(len(pages))
     if isinstance(seen := laid.piece.seen, Exported):
         corners = [number for corner in box(0, 0, *seen.size) for number in corner]
-        places = holders(corners, _canvases(seen.to_scan, pages, laid.lie))
+        places = holders(corners, _canvases(seen.to_scans[0], pages, laid.lie))
     return (PageText(laid.piece.html if place in places else "") for place in range(len(pages)))
 
 

@@ -25,8 +25,10 @@ from site_build.transcripts import (
 @dataclass(frozen=True, slots=True)
 class Exported:
     size: tuple[int, int]
-    to_scan: Affine
-    """From its pixels to the scan's stored pixels."""
+    to_scans: tuple[Affine, ...]
+    """From its pixels to the scan's stored pixels: each way it was exported, the last first."""
+    is_sure: bool
+    """Nothing else was exported under its name that the recogniser may have seen."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,11 +74,12 @@ def guess(piece: Piece, layout: Layout, lie: Lie) -> Guess:
     if sum(_is_outside(line, layout) for line in lines) > _MOST_OUTSIDE * len(lines):
         return Guess(doubt=OTHER_SHAPE)
     if piece.seen:
-        to_scan = Affine.scaling(*piece.seen.size).then(piece.seen.to_scan)
-        export = Sight(to_scan.then(lie.shown.to_scan.inverse()), piece.seen.size)
-        if not _has_shape(export, layout):
+        size, to_shown = piece.seen.size, lie.shown.to_scan.inverse()
+        ways = (Affine.scaling(*size).then(way).then(to_shown) for way in piece.seen.to_scans)
+        exports = tuple(_fitting([Sight(way, size) for way in ways], layout))
+        if not exports:
             return Guess(doubt=OTHER_SHAPE)
-        return Guess((export,), is_sure=export.size == layout.size)
+        return Guess(exports, is_sure=piece.seen.is_sure and size == layout.size)
 
     likely = _fitting([shown, *_stored(lie.shown), lie.turned(lie.turn)], layout)
     others = _fitting([*likely, *map(lie.turned, TURNS)], layout)[len(likely) :]

@@ -145,7 +145,8 @@ def test_a_text_stays_with_its_picture_when_scans_are_renumbered(project):
     save(project, "reel/0001.jpg", page(30))
     exported(project)
     record = read_record(project / "ocr")
-    assert record.seen_by("reel/0001", "reel/0001.hocr.txt", file_digest(text)) == first
+    [seen] = record.candidates("reel/0001", "reel/0001.hocr.txt", file_digest(text))
+    assert seen.frame == first
     assert frames(project)["reel/0009"].scan == first.scan != frames(project)["reel/0001"].scan
 
 

@@ -20,29 +20,33 @@ def exported(record, frame, texts, digest=None):
     return record
 
 
+def seen_by(record, *text):
+    return next((each.frame for each in reversed(record.candidates(*text))), None)
+
+
 def test_a_text_keeps_the_frame_that_it_was_recognised_in():
     record = exported(exported(Record(), INVERTED, {}), UPRIGHT, {"a/1.hocr": "old"})
-    assert record.seen_by("a/1", "a/1.hocr", "old", (80, 100)) == INVERTED
-    assert record.seen_by("a/1", "a/1.hocr", "new", (80, 100)) == UPRIGHT
-    assert record.seen_by("a/1", "a/hocr/1.hocr", "old") == INVERTED
+    assert seen_by(record, "a/1", "a/1.hocr", "old", (80, 100)) == INVERTED
+    assert seen_by(record, "a/1", "a/1.hocr", "new", (80, 100)) == UPRIGHT
+    assert seen_by(record, "a/1", "a/hocr/1.hocr", "old") == INVERTED
     exported(record, SIDEWAYS, {"a/hocr/1.hocr": "old"})
-    assert record.seen_by("a/1", "a/hocr/1.hocr", "old") == INVERTED
+    assert seen_by(record, "a/1", "a/hocr/1.hocr", "old") == INVERTED
 
 
 def test_a_text_that_arrives_late_is_known_by_its_size():
     record = exported(exported(Record(), SIDEWAYS, {}), UPRIGHT, {})
-    assert record.seen_by("a/1", "a/1.xml", "late", (100, 80)) == SIDEWAYS
+    assert seen_by(record, "a/1", "a/1.xml", "late", (100, 80)) == SIDEWAYS
 
 
 def test_a_text_from_before_the_first_export_is_of_no_known_picture():
     record = exported(Record(), UPRIGHT, {"a/1.hocr": "older"})
-    assert record.seen_by("a/1", "a/1.hocr", "older") is None
+    assert seen_by(record, "a/1", "a/1.hocr", "older") is None
 
 
 def test_a_text_stays_with_a_scan_whose_metadata_alone_changed():
     retagged = replace(UPRIGHT, scan="another hash")
     record = exported(exported(Record(), UPRIGHT, {}, "same"), retagged, {"a/1.txt": "x"}, "same")
-    assert record.seen_by("a/1", "a/1.txt", "x") == retagged
+    assert seen_by(record, "a/1", "a/1.txt", "x") == retagged
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -66,7 +70,7 @@ def test_any_order_of_exporting_and_recognising(seed, tmp_path):
             record = read_record(tmp_path)
             assert record.pages.keys() == shown.keys() | truth.keys()
         for own, frame in truth.items():
-            assert record.seen_by(own, f"{own}.txt", repr(frame)) == frame
+            assert seen_by(record, own, f"{own}.txt", repr(frame)) == frame
 
 
 @pytest.mark.parametrize(
