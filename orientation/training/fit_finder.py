@@ -9,6 +9,7 @@ from orientation.network import Network, votes_of
 from orientation.patches import SIDE
 from orientation.training.architecture import Layer
 from orientation.training.muon import Muon
+from orientation.training.precision import quickest_precision
 from orientation.training.tiles import TILE, Kind
 from orientation.views import Floats, Grey, halved, to_shape
 
@@ -73,7 +74,7 @@ def fit_finder(reliefs: Tensor, votes: Tensor) -> nn.Sequential:
         x = centred(reliefs.index_select(0, chosen))
         x = torch.cat([part.rot90(k, (2, 3)) for k, part in enumerate(x.chunk(4))])
         x *= torch.where(torch.rand(BATCH, 1, 1, 1) < 0.15, -1, 1)  # Negatives.
-        with torch.autocast("cpu", torch.bfloat16):
+        with quickest_precision("cpu"):
             promise = finder(x.to(memory_format=torch.channels_last)).float()
         finder.zero_grad()
         middle = promise.shape[-1] // 2

@@ -13,6 +13,7 @@ from orientation.network import LATIN, MIRRORED, PICTURE, WRITING
 from orientation.training import augment
 from orientation.training.architecture import OUTPUTS, PatchNetwork
 from orientation.training.muon import Muon
+from orientation.training.precision import quickest_precision
 from orientation.training.scripts import FOLDS
 from orientation.training.tiles import Kind
 from orientation.views import Floats, Grey
@@ -177,7 +178,7 @@ def _loss(network: PatchNetwork, batch: Batch, folds: Tensor) -> Tensor:
         part[folds].flatten(0, 1)
         for part in (batch.patches, batch.turns, batch.mirrored, batch.scripts, batch.kinds)
     )
-    with torch.autocast(patches.device.type, torch.bfloat16, cache_enabled=False):
+    with quickest_precision(patches.device.type):
         logits = network(patches).float()
     turn_logits = torch.where(mirrored[:, None], logits[:, OUTPUTS:], logits[:, :4])
     way = logsigmoid(torch.where(mirrored, logits[:, MIRRORED], -logits[:, MIRRORED]))
