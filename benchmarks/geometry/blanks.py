@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.geometry import compose
-from benchmarks.geometry.corpus import Page, sample
+from benchmarks.geometry.corpus import UNSEEN_LEAVES, Page, sample
 from orientation.geometry.blank import is_blank
 from orientation.geometry.strokes import Grey
 from orientation.resampling import shrunk
@@ -18,15 +18,16 @@ def report(pages: list[Page], material: list[Page], count: int) -> Iterator[str]
     dropped = defaultdict(list)
     for group, frame in cases(pages, material, count):
         dropped[group].append(is_blank(frame))
-    yield f"{'Blank pages':46}dropped"
+    yield f"{'Blank pages':58}dropped"
     for group, answers in sorted(dropped.items()):
-        yield f"  {group:44}{sum(answers):4} of {len(answers)}"
+        yield f"  {group:56}{sum(answers):4} of {len(answers)}"
 
 
 def cases(pages: list[Page], material: list[Page], count: int) -> Iterator[tuple[str, Grey]]:
     for page in material:
         groups = {"blank": "blank: real leaves", "marked": "written: real leaves with one mark"}
-        yield groups.get(page.kind, "written: real pictures, maps and music"), page.grey()
+        group = groups.get(page.kind, "written: real pictures, maps and music")
+        yield group + ", of tuning volumes" * (page.collection in UNSEEN_LEAVES), page.grey()
     for page in pages:
         if page.layout != "unclear":
             for part, grey in page.parts().items():

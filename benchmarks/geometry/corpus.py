@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,8 +25,14 @@ SET_ASIDE = {
 }
 """Collections of the `fit` split that, like all of `check`, no geometry threshold was set on."""
 
+UNSEEN_LEAVES = {"heocr-hash", "leaves-heocr-hash", "kbnlwikimedia-kbcollectionhighlights"}
+"""The tuning volumes that have whole blank leaves. The mark network does not learn from them, so
+that it is measured on more than a handful."""
+
 LABELS = Path(__file__).with_name("labels.csv")
 """Model-labelled: every frame at least 0.92 times as wide as high, and the blank parts of pages."""
+PAPERS = Path(__file__).with_name("papers.csv")
+"""Model-labelled, to about 1%: the box round all the paper, in hundredths of the frame."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +47,11 @@ class Page:
     blank: str
     """What is blank: `left`, `right`, `both` (all of a single leaf), its `foot` (the lowest 28%),
     its `foot but for a mark`, or nothing."""
+
+    @property
+    def paper(self) -> np.ndarray | None:
+        """Left, top, right and bottom, as shares of the frame, where they are labelled."""
+        return _papers().get("/".join(self.path.parts[-4:]))
 
     def colour(self) -> np.ndarray:
         with Image.open(self.path) as image:
@@ -100,6 +112,11 @@ def sample(pages: list[Page], count: int) -> list[Page]:
     """Up to `count` pages, evenly spaced, so that each collection keeps its share."""
     count = min(count, len(pages))
     return [pages[index * len(pages) // count] for index in range(count)]
+
+
+@cache
+def _papers() -> dict[str, np.ndarray]:
+    return {row.pop("file"): np.array([*row.values()], float) / 100 for row in _rows(PAPERS)}
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

@@ -1,19 +1,15 @@
 """Crops real frames whose paper is labelled, and real pages that were laid on drawn backdrops."""
 
-import csv
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from benchmarks.geometry.corpus import Page, sample
-from benchmarks.geometry.surroundings import BACKDROPS, laid
+from benchmarks.geometry.surroundings import BACKDROPS, EXTRAS, laid
 from orientation.geometry.crop import find_crop
 
-PAPERS = Path(__file__).with_name("papers.csv")
-"""Model-labelled, to about 1%: the box round all the paper, in hundredths of the frame."""
 WHOLE = np.array([0, 0, 1, 1])
 OUTCOMES = ("within 3%", "looser", "tighter", "listed")
 
@@ -25,9 +21,9 @@ def report(pages: list[Page], material: list[Page], count: int) -> Iterator[str]
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for group, frame, paper, slack in cases(pages, material, count):
         counts[group][outcome(kept_of(frame), paper, slack)] += 1
-    yield f"{'Crops':36}" + "".join(f"{name:>11}" for name in OUTCOMES)
+    yield f"{'Crops':42}" + "".join(f"{name:>11}" for name in OUTCOMES)
     for group, tally in counts.items():
-        yield f"  {group:34}" + "".join(f"{tally[name]:11}" for name in OUTCOMES)
+        yield f"  {group:40}" + "".join(f"{tally[name]:11}" for name in OUTCOMES)
 
 
 def kept_of(frame: np.ndarray) -> np.ndarray | None:
@@ -45,20 +41,19 @@ def outcome(kept: np.ndarray | None, paper: np.ndarray, slack: float) -> str:
 
 
 def cases(pages: list[Page], material: list[Page], count: int) -> Iterator[Case]:
-    with PAPERS.open(encoding="utf-8", newline="") as file:
-        papers = {name: box for name, *box in csv.reader(file)}
     for page in pages + material:
-        if box := papers.get("/".join(page.path.parts[-4:])):
-            yield "real frames", page.colour(), np.array(box, float) / 100, 0.01
-    rng = np.random.default_rng(7)
+        if page.paper is not None:
+            yield "real frames", page.colour(), page.paper, 0.01
+    rng = np.random.default_rng(8)
     for index, page in enumerate(sample(pages, count)):
         # Without the scan's own backdrop, so that writing often runs to the very edge.
         height, width, _ = (colour := page.colour()).shape
         leaf = colour[height // 14 : -height // 14, width // 10 : -width // 10]
-        frame, kept = laid(leaf, backdrop := BACKDROPS[index % len(BACKDROPS)], rng)
+        turn, backdrop = divmod(index, len(BACKDROPS))
+        frame, kept = laid(leaf, BACKDROPS[backdrop], extra := EXTRAS[turn % len(EXTRAS)], rng)
         left, top, wide, high = cv2.boundingRect(kept.astype(np.uint8))
         box = np.divide([left, top, left + wide, top + high], kept.shape[::-1] * 2)
-        yield f"pages laid on {backdrop}", frame, box, 0.002
+        yield f"laid on drawn backdrops, with {extra}", frame, box, 0.002
     for page in material:
-        if page.kind in ("picture", "map") and "/".join(page.path.parts[-4:]) not in papers:
+        if page.kind in ("picture", "map") and page.paper is None:
             yield "pictures and maps, against the frame", page.colour(), WHOLE, 0.03

@@ -7,22 +7,28 @@ from numpy.random import Generator
 from benchmarks.geometry.compose import as_grey, lettering
 
 BACKDROPS = ("film", "cloth", "wood")
+EXTRAS = ("nothing", "a seal", "a slip")
+WAXES = (135, 35, 25), (135, 35, 25), (95, 60, 35), (40, 70, 45), (35, 32, 30), (190, 160, 105)
 
 
-def laid(page: np.ndarray, backdrop: str, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
-    """An RGB frame, and a mask of what must be kept. One page in four has a seal or a slip."""
+def laid(
+    page: np.ndarray, backdrop: str, extra: str, rng: Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """An RGB frame, and a mask of what must be kept. `extra` is one of `EXTRAS`."""
     page = cv2.resize(page, None, fx=(fit := 900 / max(page.shape)), fy=fit, interpolation=3)
     height, width = page.shape[:2]
-    (top, bottom), (left, right) = margins = rng.integers(45, 300, (2, 2))
+    least = (135 if extra == "a slip" else 45, 155 if extra == "a seal" else 45), (45, 45)
+    (top, bottom), (left, right) = margins = rng.integers(least, 300)
     shape = height + top + bottom, width + left + right
     sheet = np.pad(page, [*margins, (0, 0)])
     cover = np.pad(np.full((height, width), 255, np.uint8), margins)
-    x, extra = left + int(rng.integers(width // 4, width * 3 // 4)), rng.integers(8)
-    if extra == 0 and bottom > 150:
-        for layer, cord, wax in (sheet, (150, 120, 70), (135, 35, 25)), (cover, 255, 255):
+    x = left + int(rng.integers(width // 4, width * 3 // 4))
+    if extra == "a seal":
+        colour = WAXES[rng.integers(len(WAXES))]
+        for layer, cord, wax in (sheet, (150, 120, 70), colour), (cover, 255, 255):
             cv2.line(layer, (x, top + height - 9), (x, top + height + 70), cord, 4)
             cv2.circle(layer, (x, top + height + 85), 35, wax, -1)
-    if extra == 1 and top > 130:
+    if extra == "a slip":
         slip = 1 - 0.8 * lettering((110, 170), "No. 14", (0.5, 0.3), 26)
         sheet[top - 90 : top + 20, x - 85 : x + 85] = slip[..., None] * rng.uniform(170, 230, 3)
         cover[top - 90 : top, x - 85 : x + 85] = 255

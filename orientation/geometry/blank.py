@@ -7,7 +7,7 @@ from orientation import detect
 from orientation.geometry.crop import find_crop
 from orientation.geometry.marks import mark_scores
 from orientation.geometry.paper import paper_tone
-from orientation.geometry.strokes import Grey, Plane, morphed, reduce
+from orientation.geometry.strokes import Grey, Plane, reduce
 
 SMALLEST = 64
 """Pixels. On a page with a shorter side, a mark cannot be told from an edge."""
@@ -18,13 +18,9 @@ BOLD = 30
 SEAL = 0.025
 """The share of the long side from which a solid shape is no spot or punched hole: 7 mm on A4."""
 
-MARKED = 2.2
-"""The mark network's log odds from which a leaf is kept. The tuning leaves with one real mark,
-which it never saw, score 4.1 or more, and most blank ones 2.0 or less."""
-
-OPEN_PAPER = 1.7
-"""Added away from the leaf's edges, where no sewing or wear explains a stroke. It was raised until
-the three faintest real marks of the benchmark were kept."""
+MARKED = 3.0
+"""The mark network's log odds from which a leaf is kept. On the tuning volumes, which it never
+saw, real marks score 6.9 or more, and fibres, specks and grain 2.8 or less."""
 
 LEGIBLE = 3
 """Places where the detector reads unmirrored writing. No blank tuning leaf has more than one."""
@@ -40,32 +36,24 @@ def is_blank(grey: Grey) -> bool:
 
 def strongest_mark(grey: Grey) -> float:
     """In log odds; infinite for a picture, a seal or plain writing."""
-    paper = small = reduce(grey, round(max(grey.shape) / 500))
-    leaf, kept = np.ones_like(small), np.ones_like(small)
-    if (found := find_crop(grey)) and not found.doubt:
-        leaf, kept = _mask(found.leaf, small), _mask(found.outline, small)
-        left, top, width, height = cv2.boundingRect(leaf)
-        paper = small[top : top + height, left : left + width]
+    paper = reduce(grey, round(max(grey.shape) / 500))
+    if (found := find_crop(grey)) and found.has_belongings:
+        return np.inf
+    if found and not found.doubt:
+        left, top, width, height = cv2.boundingRect(_mask(found.leaf, paper))
+        paper = paper[top : top + height, left : left + width]
     if _has_bold_shapes(paper):
         return np.inf
-    # Only the rim of the backdrop goes unexamined: a slip or a caption may lie further in.
-    rim = min(kept.shape) // 8
-    kept[rim:-rim, rim:-rim] = 1
-    is_open = morphed(np.pad(leaf, 1), cv2.MORPH_ERODE, max(paper.shape) // 12 | 1)[1:-1, 1:-1]
-    bonus = np.where(kept, OPEN_PAPER * is_open, -np.inf)
-    # Paper of a middling tone may be a dim positive or a thin negative.
-    tone, strongest = paper_tone(paper), -np.inf
-    for view, ground in [(grey, tone)] * (tone > 40) + [(~grey, 255 - tone)] * (tone < 125):
-        scores = mark_scores(view, ground)
-        scores += cv2.resize(bonus, scores.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        strongest = max(strongest, float(scores.max()))
-    return strongest
+    scores = mark_scores(grey, paper_tone(paper))
+    if found and not found.doubt:
+        scores = scores[_mask(found.outline, scores) > 0]
+    return float(scores.max())
 
 
-def _mask(outline: Plane, like: Grey) -> Grey:
+def _mask(outline: Plane, like: Grey | Plane) -> Grey:
     """Of the rectangle round an outline, which takes in a torn or shaded corner."""
     corners = cv2.boxPoints(cv2.minAreaRect((outline * like.shape[::-1]).astype(np.float32)))
-    mask = cv2.fillConvexPoly(np.zeros_like(like), np.rint(corners).astype(np.int32), 1)
+    mask = cv2.fillConvexPoly(np.zeros(like.shape, np.uint8), np.rint(corners).astype(np.int32), 1)
     return np.asarray(mask, np.uint8)
 
 

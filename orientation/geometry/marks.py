@@ -25,11 +25,15 @@ CELL = 8
 _session = cache(session)
 
 
-def mark_scores(page: Grey, tone: float) -> Plane:
-    """For each cell of a positive page, the log odds that a pen, a pencil or a stamp marked it."""
+def mark_scores(page: Grey, tone: float, side: float = SIDE) -> Plane:
+    """For each cell, the log odds that a pen, a pencil or a stamp marked it.
+
+    Paper of a middling `tone` may be a dim positive or a thin negative, and is tried as both.
+    """
     network: Any = _session(WEIGHTS)
-    [scores] = network.run(None, {"planes": planes_of(standard(page, tone))[None]})
-    return np.asarray(scores[0, 0], np.float32)
+    views = [(page, tone)] * (tone > 40) + [(~page, 255 - tone)] * (tone < 125)
+    inputs = ({"patches": planes_of(standard(*view, side))[None]} for view in views)
+    return np.asarray(np.max([network.run(None, x)[0][0, 0] for x in inputs], axis=0), np.float32)
 
 
 def standard(page: Grey, tone: float, side: float = SIDE) -> Grey:

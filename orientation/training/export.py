@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from orientation.network import FINDER, LATIN, WRITING
 from orientation.patches import SIDE
-from orientation.training.architecture import FLOOR, OUTPUTS, PatchNetwork, standardised
+from orientation.training.architecture import FLOOR, OUTPUTS, Layer, PatchNetwork, standardised
 from orientation.training.fit_finder import RELIEF_STEP, centred
 
 WEIGHT_LIMIT = 63
@@ -43,6 +43,12 @@ class Graph:
         self._constants.append(onnx.numpy_helper.from_array(array, f"c{len(self._constants)}"))
         return str(self._constants[-1].name)
 
+    def layer(self, layer: Layer, x: str) -> str:
+        """In floats."""
+        geometry = {"strides": layer.conv.stride, "pads": layer.conv.padding * 2}
+        y = self.node("Conv", x, *map(self.constant, layer.fused()), **geometry)
+        return self.node("Relu", self.node("Add", y, x) if layer.adds else y)
+
     def model(self, kind: int, takes: _Shape, gives: _Shape) -> onnx.ModelProto:
         """The graph takes "patches" of an ONNX `kind`, and gives its last node's floats."""
         ports = (
@@ -58,9 +64,7 @@ def export_floats(network: PatchNetwork, path: Path) -> None:
     graph = Graph()
     x = _standardise(graph)
     for layer in network.layers:
-        geometry = {"strides": layer.conv.stride, "pads": layer.conv.padding * 2}
-        y = graph.node("Conv", x, *map(graph.constant, layer.fused()), **geometry)
-        x = graph.node("Relu", graph.node("Add", y, x) if layer.adds else y)
+        x = graph.layer(layer, x)
     _answer(graph, network, x, torch.tensor(1.0), path)
 
 

@@ -17,6 +17,11 @@ def on_film(leaf, at=(200, 120), size=(1100, 1100)):
     return frame
 
 
+def fading_into_film(seed=0):
+    fading = np.clip(np.linspace(3, -0.5, 800), 0.05, 1)[:, None, None]
+    return on_film(Image.fromarray(np.uint8(page(seed) * fading)))
+
+
 def test_a_frame_is_trimmed_to_its_paper_and_a_pin_remakes_only_its_page(tmp_path):
     for number in 1, 2, 3:
         save(tmp_path, f"reel/{number}.png", needing(90, on_film(page(number))))
@@ -54,8 +59,7 @@ def test_a_small_leaf_in_a_large_frame_keeps_its_resolution(tmp_path, name):
 
 
 def test_a_frame_in_doubt_stays_whole_and_is_listed_until_it_is_pinned(tmp_path):
-    fading = np.clip(np.linspace(3, -0.5, 800), 0.05, 1)[:, None, None]
-    save(tmp_path, "a.png", on_film(Image.fromarray(np.uint8(page() * fading))))
+    save(tmp_path, "a.png", fading_into_film())
     configure(tmp_path, "build.crop = true")
     report = ingest.build(tmp_path)
     assert published(tmp_path, report.pages[0]).size == (1100, 1100)

@@ -91,3 +91,10 @@ def test_a_scrap_is_blank_only_when_it_is_even(shape):
     assert is_blank(page)
     page[shape[0] // 3 : shape[0] // 2 + 1, shape[1] // 3 : shape[1] // 2] = 0
     assert not is_blank(page)
+
+
+def test_a_bare_leaf_is_kept_for_the_seal_that_hangs_from_it():
+    frame = np.pad(leaf(), ((100, 400), (150, 150)), constant_values=15)
+    assert is_blank(noisy(frame))
+    cv2.line(frame, (600, 1490), (600, 1700), 140, 6)
+    assert not is_blank(noisy(cv2.circle(frame, (600, 1700), 70, 70, -1)))

@@ -1,6 +1,8 @@
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from orientation.geometry.crop import find_crop
 from tests.orientation.leaves import leaf, marked, noisy, written
@@ -42,6 +44,37 @@ def test_a_hanging_seal_and_a_slip_are_kept(backdrop):
     pixels = cv2.circle(frame(backdrop), (700, 1700), 50, (120, 25, 20), -1)
     pixels[600:800, 1190:1400] = marked(leaf(210, 200), "No. 14", (60, 80))[..., None]
     assert_keeps(pixels, (200, 150, 1400, 1750))
+
+
+@settings(max_examples=30)
+@given(
+    st.sampled_from([(110, 30, 35), (30, 75, 50), (95, 58, 32), (25, 25, 28)]),
+    st.sampled_from([(25, 5, -10), (-22, -8, 0), (20, 20, 20)]),
+    st.integers(300, 1100),
+    st.integers(1620, 1790),
+    st.integers(40, 80),
+)
+def test_a_seal_of_nearly_the_cloths_own_colour_is_kept(cloth, difference, x, y, radius):
+    pixels = frame()
+    pixels[(pixels == BACKDROPS["film"]).all(axis=2)] = cloth
+    cv2.line(pixels, (x, 1540), (x, y), (150, 120, 70), 5)
+    cv2.circle(pixels, (x, y), radius, np.add(cloth, difference).tolist(), -1)
+    found = find_crop(noisy(pixels))
+    assert found.doubt or found.outline[:, 1].max() * 1900 >= y + radius
+
+
+@pytest.mark.parametrize("backdrop", BACKDROPS)
+def test_a_ruler_is_trimmed(backdrop):
+    pixels = frame(backdrop)
+    pixels[1680:1770, 150:1300] = 225, 215, 170
+    for x in range(170, 1290, 12):
+        pixels[1680 : 1700 + 25 * (x % 120 == 50), x : x + 3] = 30
+    assert_keeps(pixels, PAPER)
+
+
+def test_a_caption_on_the_film_is_kept():
+    grey = marked(frame()[..., 0], "Reel 12, frame 7", (700, 1750), 30, 210)
+    assert find_crop(noisy(grey)).outline[:, 1].max() * 1900 > 1765
 
 
 def test_a_pencilled_number_on_the_mount_is_kept():

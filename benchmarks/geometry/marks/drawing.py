@@ -32,7 +32,8 @@ def mark(ink: np.ndarray, rng: Generator) -> np.ndarray:
     kind = rng.choice(5, p=[0.3, 0.12, 0.06, 0.32, 0.2])
     if kind < 3:
         return _placed((_figures, _type, _stamp)[kind](rng), rng)
-    writing = ink[rng.integers(len(ink))]
+    writing, zoom = ink[rng.integers(len(ink))], max(1, rng.uniform(0, 2))
+    writing = cv2.resize(writing, None, fx=zoom, fy=zoom)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats((writing > 90).astype(np.uint8))
     _, _, wide, high, area = boxes.T
     letters = np.flatnonzero((high > 10) & (wide > 7) & (high < 60) & (area < 0.6 * wide * high))
@@ -43,8 +44,8 @@ def mark(ink: np.ndarray, rng: Generator) -> np.ndarray:
 
 
 def fault(ink: np.ndarray, rng: Generator) -> np.ndarray:
-    """With its strength: show-through, foxing, dust, a hair, or ruling."""
-    layer, kind = np.zeros((SIDE, SIDE), np.float32), rng.integers(6)
+    """With its strength: show-through, foxing, dust, ruling, mottling or a hair."""
+    layer, kind = np.zeros((SIDE, SIDE), np.float32), rng.integers(7)
     if kind < 2:
         behind = ink[rng.integers(len(ink))][:SIDE, ::-1][:, :SIDE].astype(np.float32) / 255
         blur = rng.uniform(1.5, 3.5)
@@ -59,8 +60,11 @@ def fault(ink: np.ndarray, rng: Generator) -> np.ndarray:
         return cv2.GaussianBlur(layer, (0, 0), rng.uniform(0.5, blur))
     if kind == 4:
         start, step = rng.integers(SIDE), rng.integers(18, 70)
-        layer[start % step :: step] = layer[:, rng.integers(SIDE)] = rng.uniform(0.1, 0.6)
+        columns = slice(rng.integers(step), None, rng.choice([step, SIDE]))
+        layer[start % step :: step] = layer[:, columns] = rng.uniform(0.1, 0.6)
         return cv2.GaussianBlur(layer, (0, 0), rng.uniform(0.5, 1.2))
+    if kind == 5:
+        return sum(mottle(cells, rng) * rng.uniform(0, 0.025) for cells in rng.integers(8, 60, 2))
     path = rng.uniform(10, 70, 2) + np.cumsum(rng.normal(rng.normal(0, 5, 2), 2, (4, 2)), axis=0)
     return _stroked([path], 1) / np.float32(255) * rng.uniform(0.03, 0.15)
 

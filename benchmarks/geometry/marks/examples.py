@@ -18,7 +18,7 @@ def example(
     ground = ground[top : top + SIDE, left : left + SIDE]
     paper = np.rot90(ground[:: rng.choice([1, -1])], rng.integers(4)).astype(np.float32)
     paper = (200 + (paper - 200) * rng.uniform(0.8, 1.4)).clip(5) * rng.uniform(0.85, 1.1)
-    if rng.random() < 0.3:
+    for _ in range(rng.binomial(2, 0.25)):
         paper *= 1 - fault(patches["ink"], rng)
     strength = 1.0
     if marked and not is_picture:
