@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from make_demo import BRIEF, CLERK, JOURNAL, KEEPER, LEDGER, TYPIST, leaf, scanned
+from make_demo import BRIEF, CLERK, JOURNAL, LEDGER, TYPIST, leaf, scanned
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 import ingest
@@ -37,7 +37,7 @@ def frames():
     yield sideways, "On its side", "Turned upright"
     typed = scanned(written(LEDGER[0], TYPIST, 54), paper=(244, 241, 232))
     yield typed.rotate(180), "Upside down", "Turned upright"
-    opening = np.hstack([leaf(text, KEEPER, 52) for text in JOURNAL[:2]])
+    opening = np.hstack([leaf(text, CLERK, 66) for text in JOURNAL[:2]])
     spread = ImageOps.expand(scanned(opening, backdrop=FILM), (90, 0), FILM)
     crooked = spread.rotate(5, Image.Resampling.BICUBIC, expand=True, fillcolor=FILM)
     yield crooked, "A crooked spread on black film", "Split, straightened and cropped"
