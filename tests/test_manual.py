@@ -1,6 +1,5 @@
 """The manual's links lead somewhere, and the commands that it shows exist."""
 
-import pkgutil
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -99,6 +98,12 @@ def test_the_table_of_commands_is_complete():
     assert shown == options_by_command().keys()
 
 
-def test_the_revisions_that_a_contributor_is_told_to_raise_exist():
-    names = [text for text in code(ROOT / "docs/development.md") if text.endswith("REVISION")]
-    assert {type(pkgutil.resolve_name(name)) for name in names} == {int}
+def test_a_contributor_is_told_of_exactly_the_revisions_that_exist():
+    told = {text for text in code(ROOT / "docs/development.md") if text.endswith("REVISION")}
+    defined = {
+        ".".join([*file.relative_to(ROOT).with_suffix("").parts, name]).replace(".__init__", "")
+        for package in ("editorial", "ingest", "orientation", "site_build")
+        for file in (ROOT / package).rglob("*.py")
+        for name in re.findall(r"^(\w*REVISION) = ", file.read_text("utf-8"), re.M)
+    }
+    assert told == defined
