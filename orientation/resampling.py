@@ -102,7 +102,7 @@ def _interpolated(pixels: Pixels, size: Size, extent: Extent, method: int) -> Pi
     short_x, short_y = size[0] - scaled.shape[1], size[1] - scaled.shape[0]
     if short_x or short_y:
         scaled = cv2.copyMakeBorder(scaled, 0, short_y, 0, short_x, cv2.BORDER_REPLICATE)
-    return np.ascontiguousarray(scaled, np.uint8)
+    return cast(Pixels, np.ascontiguousarray(scaled))
 
 
 def shrunk(pixels: Pixels, long_side: int) -> Pixels:

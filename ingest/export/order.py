@@ -12,7 +12,7 @@ from ingest.derivatives.treatment import Treatment
 from ingest.files import Signature
 from orientation.reading import Turn
 
-REVISION = 1
+REVISION = 2
 """Raise it when the same page and treatment would be exported differently."""
 
 Format = Literal["tiff", "jpeg", "png", "pdf"]

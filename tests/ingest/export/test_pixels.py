@@ -92,6 +92,17 @@ def test_deep_samples_and_inks_survive_cutting_and_straightening(tmp_path):
     assert np.abs(255.0 - inks[..., :3] - plain).mean() < 1
 
 
+def test_deep_samples_survive_being_stretched_to_square_pixels(tmp_path):
+    grey = np.asarray(tilted(page(1), 2).convert("L"))[::2]
+    save(tmp_path, "a/plain.tif", Image.fromarray(grey), dpi=(200, 100))
+    tifffile.imwrite(tmp_path / "raw/a/deep.tif", grey * np.uint16(257), resolution=(200, 100))
+    configure(tmp_path, "build.deskew = true")
+    exported(tmp_path)
+    plain, deep = (values(tmp_path, f"a/{name}.tif") for name in ("plain", "deep"))
+    assert deep.dtype == np.uint16
+    assert np.abs(deep / 257 - plain).mean() < 1
+
+
 def test_a_bitonal_scan_stays_bitonal_even_when_straightened(tmp_path):
     level = bitonal(page(1))
     save(tmp_path, "a/1.tif", needing(90, level), compression="group4", dpi=(400, 400))
