@@ -12,7 +12,7 @@ from site_build.transcripts.recognised.layout import Block, Corners, Layout, See
 from site_build.transcripts.recognised.outlines import part_of
 
 _A_FAIR_PART = 0.25
-"""Of a line that crosses the gutter, for a half to show it."""
+"""Of a line that crosses the gutter, or of an exported picture, for a page to show its text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,16 @@ class Canvas:
         )
 
 
-def holders(corners: Sequence[float], canvases: Sequence[Canvas]) -> list[int]:
+def overlaps(size: tuple[int, int], canvas: Canvas) -> bool:
+    """Whether a picture of this size and the page share a fair part of the smaller, each way."""
+    left, top, right, bottom = canvas.carry.box(0, 0, *size)
+    return all(
+        min(end, side) - max(start, 0) >= _A_FAIR_PART * min(end - start, side)
+        for start, end, side in zip((left, top), (right, bottom), canvas.size, strict=True)
+    )
+
+
+def _holders(corners: Sequence[float], canvases: Sequence[Canvas]) -> list[int]:
     """The places of the halves that hold a fair part of it, or else that of the nearest."""
     shares = [_share(corners, canvas) for canvas in canvases]
     nearest = max(range(len(shares)), key=shares.__getitem__)
@@ -77,7 +86,7 @@ def _parts(line: SeenLine, canvases: Sequence[Canvas]) -> Iterator[tuple[int, Se
         for *_, own in line.words
     ]
     if len(set(places)) < 2:
-        yield from ((place, line) for place in places[:1] or holders(line.corners, canvases))
+        yield from ((place, line) for place in places[:1] or _holders(line.corners, canvases))
         return
     first = 0
     for place, run in groupby(places):
@@ -87,7 +96,7 @@ def _parts(line: SeenLine, canvases: Sequence[Canvas]) -> Iterator[tuple[int, Se
 
 
 def within(blocks: Sequence[Block], canvas: Canvas) -> list[Block]:
-    """Without the words that a crop has cut away, since that may be why it was made."""
+    """Without the words that lie off the page. They may be why it was cropped."""
 
     def shows(corners: Corners) -> bool:
         axes = zip(zip(*canvas.points(corners), strict=True), canvas.size, strict=False)

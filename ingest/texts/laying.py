@@ -12,7 +12,7 @@ from ingest.document.plan import DocumentPlan
 from ingest.files import fingerprint
 from ingest.report.model import Note
 from ingest.run import Run
-from ingest.texts.carrying import Canvas, carried, holders, shared_out, within
+from ingest.texts.carrying import Canvas, carried, overlaps, shared_out, within
 from ingest.texts.pieces import Exported, Piece, Pieces
 from ingest.texts.sights import OFF_THE_INK, RESCANNED, Guess, Lie, Sight, guess
 from ingest.wording import counted, listed
@@ -23,7 +23,6 @@ from site_build import catalogue
 from site_build.page_text import PageText
 from site_build.transcripts.recognised.layout import Layout
 from site_build.transcripts.recognised.markup import html_of
-from site_build.transcripts.recognised.outlines import box
 
 INK_REVISION = 1
 """Raise it when `ink.best_fit` would answer differently."""
@@ -69,7 +68,7 @@ class Laying:
         self._run, self._id = run, plan.id
         self._pieces = pieces = run.store.need("texts", plan.texts, Pieces)
         self._doubts: dict[str, dict[int, None]] = defaultdict(dict)
-        self._cropped: dict[int, None] = {}
+        self._left_out: dict[str, dict[int, None]] = defaultdict(dict)
         self._laid = {
             page.number: list(_guessed(page, *made[page], pieces[page.number]))
             for page in made
@@ -94,10 +93,13 @@ class Laying:
         texts = [PageText("")] * len(halves)
         for each in self._laid[number]:
             if sight := each.sight(self._run):
-                more = self._with_lines(each, sight, halves, [len(text.lines) for text in texts])
+                before = [len(text.lines) for text in texts]
+                more = list(self._with_lines(each, sight, halves, before))
             else:
                 more = _without_lines(each, halves)
-                if each.piece.layout:
+                if not any(text.html for text in more):
+                    self._leave_out(each.page, halves)
+                elif each.piece.layout:
                     otherwise = RESCANNED if each.lie.is_rescan else OFF_THE_INK
                     self._doubts[each.guess.doubt or otherwise][number] = None
             pairs = zip(texts, more, strict=True)
@@ -114,18 +116,21 @@ class Laying:
         for blocks, canvas, first in zip(
             shared_out(layout, canvases), canvases, before, strict=True
         ):
-            shown = within(blocks, canvas) if laid.page.treatment.crop else blocks
+            shown = within(blocks, canvas) if _kept_part(laid.page, pages) else blocks
             if shown != blocks:
-                self._cropped[laid.page.number] = None
+                self._leave_out(laid.page, pages)
             kept, lines = carried(shown, canvas)
             yield PageText(html_of(kept, first), tuple(lines))
+
+    def _leave_out(self, page: Page, halves: Sequence[catalogue.Page]) -> None:
+        self._left_out[_kept_part(page, halves)][page.number] = None
 
     def notes(self) -> list[Note]:
         """On the pages that `page_texts` has given so far."""
         said = [_said(self._doubts)] if self._doubts else []
-        if cropped := list(self._cropped):
-            pages = f"{counted(len(cropped), 'page')}: {listed(cropped)}"
-            said.append(f"some text lies outside the crop, and is not published, on {pages}.")
+        for part, numbers in self._left_out.items():
+            pages = f"{counted(len(numbers), 'page')}: {listed(list(numbers))}"
+            said.append(f"some text lies outside {part}, and is not published, on {pages}.")
         return [Note(self._id, note) for note in said]
 
 
@@ -137,13 +142,20 @@ def _guessed(page: Page, turn: Turn, shown: Shown, pieces: list[Piece]) -> Itera
         yield _Laid(page, piece, lie, found)
 
 
-def _without_lines(laid: _Laid, pages: Sequence[catalogue.Page]) -> Iterator[PageText]:
-    """The text of an exported half still goes to that half alone."""
-    places: Sequence[int] = range(len(pages))
-    if isinstance(seen := laid.piece.seen, Exported):
-        corners = [number for corner in box(0, 0, *seen.size) for number in corner]
-        places = holders(corners, _canvases(seen.to_scans[0], pages, laid.lie))
-    return (PageText(laid.piece.html if place in places else "") for place in range(len(pages)))
+def _kept_part(page: Page, halves: Sequence[catalogue.Page]) -> str:
+    """What the report calls the part of its scan that is published. Empty if that is all of it."""
+    if len(halves) == 1 and halves[0].half:
+        return "the half that was not dropped as blank"
+    return "the crop" if page.treatment.crop else ""
+
+
+def _without_lines(laid: _Laid, pages: Sequence[catalogue.Page]) -> list[PageText]:
+    """The text of an exported half still goes to that half alone, or nowhere if that is gone."""
+    text, seen = PageText(laid.piece.html), laid.piece.seen
+    if not isinstance(seen, Exported):
+        return [text] * len(pages)
+    canvases = _canvases(seen.to_scans[0], pages, laid.lie)
+    return [text if overlaps(seen.size, canvas) else PageText("") for canvas in canvases]
 
 
 def _canvases(to_scan: Affine, pages: Sequence[catalogue.Page], lie: Lie) -> list[Canvas]:

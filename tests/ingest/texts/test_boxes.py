@@ -169,6 +169,41 @@ def test_an_exports_text_stays_with_its_picture(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("crop", "kept"), [("0, 0, 0.45, 1", "left"), ("0.6, 0.1, 0.7, 0.2", "right")]
+)
+def test_the_plain_text_of_a_half_that_is_cropped_away_is_not_published(tmp_path, crop, kept):
+    save(tmp_path, "d/a.png", spread(0))
+    settings = '[build]\ntexts = "ocr"\n[documents.d]\nturn = 0\ncuts.1 = 0.5\n'
+    configure(tmp_path, settings)
+    exported(tmp_path, "png")
+    for half in ("left", "right"):
+        write(tmp_path, f"ocr/d/a-{half}.txt", half)
+    configure(tmp_path, f"{settings}crops.1 = [{crop}]")
+    assert build(tmp_path) == (
+        {"d/a.png": kept},
+        ["d: some text lies outside the crop, and is not published, on 1 page: 1."],
+    )
+
+
+@pytest.mark.parametrize("has_boxes", [False, True])
+def test_what_was_read_on_a_blank_half_does_not_move_to_the_other(tmp_path, has_boxes):
+    both = Image.new("RGB", (1200, 800), page(0).getpixel((0, 0)))
+    both.paste(page(0))
+    save(tmp_path, "d/a.png", both)
+    settings = '[build]\ntexts = "ocr"\n[documents.d]\nturn = 0\ncuts.1 = 0.5\n'
+    configure(tmp_path, settings)
+    exported(tmp_path, "png")
+    for half in ("left", "right"):
+        boxed = alto(opened(tmp_path, f"d/a-{half}.png").size, [[(half, (99, 60, 300, 84))]])
+        name, text = ("xml", boxed) if has_boxes else ("txt", half)
+        write(tmp_path, f"ocr/d/a-{half}.{name}", text)
+    configure(tmp_path, f"{settings}drop_blank = true")
+    texts, [note] = build(tmp_path)
+    assert texts == {"d/a.png left": "left"}
+    assert "outside the half that was not dropped as blank" in note
+
+
 def test_text_of_another_picture_is_shown_without_boxes_and_reported_once(tmp_path):
     upright = spread(1)
     sideways = [[("word", (50, 20 + 60 * n, 66, 70 + 60 * n)) for n in range(5)]]
