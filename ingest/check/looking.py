@@ -15,7 +15,7 @@ from orientation import quality
 if TYPE_CHECKING:
     from orientation.retakes import Features
 
-REVISION = 2
+REVISION = 3
 """Raise it when a page would be measured, or a pair judged, differently."""
 NEARBY = 4
 """How many frames later a retake is looked for."""
@@ -49,11 +49,12 @@ def _stated_dpi(page: ScanPage) -> float:
     from PIL import Image
 
     from ingest.decode.opening import explained
+    from ingest.decode.raster import dpi_of
 
     with suppress(ScanError), explained(), Image.open(page.path) as image:
         if page.header.directories:
             image.seek(page.header.directories[page.index])
-        dpi = float(max(image.info.get("dpi", (0, 0))))
+        dpi = float(max(dpi_of(image) or [0]))
         return dpi if 10 < dpi < 100_000 else 0
     return 0
 

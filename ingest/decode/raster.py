@@ -6,6 +6,7 @@ import struct
 
 import numpy as np
 from PIL import ExifTags, Image
+from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PpmImagePlugin import PpmImageFile
 
 from ingest.decode import colour, jpeg_segments
@@ -86,6 +87,14 @@ def deep_samples(image: Image.Image, data: bytes) -> Samples | None:
 def resolution_of(image: Image.Image) -> tuple[float, float] | None:
     stated = (image.info.get(key) for key in ("dpi", "jfif_density", "aspect"))
     return next(filter(None, stated), None)
+
+
+def dpi_of(image: Image.Image) -> tuple[float, float] | None:
+    """As the file states it. Pillow makes up 72 for a JPEG whose EXIF is silent."""
+    dpi: tuple[float, float] | None = image.info.get("dpi")
+    if dpi == (72, 72) and isinstance(image, JpegImageFile) and not image.info.get("jfif_unit"):
+        return dpi if ExifTags.Base.XResolution in image.getexif() else None
+    return dpi
 
 
 def orientation_of(image: Image.Image) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import simplejpeg
-from PIL import ExifTags, Image
+from PIL import Image
 
 from ingest.affine import Affine
 from ingest.decode import jpeg_segments
@@ -20,7 +20,7 @@ from ingest.decode.picture import (
     valid_orientation,
     with_square_pixels,
 )
-from ingest.decode.raster import deep_samples, orientation_of, resolution_of
+from ingest.decode.raster import deep_samples, dpi_of, orientation_of, resolution_of
 from ingest.decode.samples import Samples
 from ingest.derivatives.rendition import Shown
 from orientation.resampling import Size
@@ -46,12 +46,9 @@ class Stated:
 
     @classmethod
     def by(cls, image: Image.Image) -> "Stated":
-        dpi = image.info.get("dpi")
-        # Pillow makes up 72 for a JPEG whose EXIF is silent.
-        if dpi == (72, 72) and image.format == "JPEG" and not image.info.get("jfif_unit"):
-            dpi = dpi if ExifTags.Base.XResolution in image.getexif() else None
+        dpi = _sound(dpi_of(image))
         profile, has_few_tones = image.info.get("icc_profile"), image.mode in ("1", "P")
-        return cls(profile, orientation_of(image), _sound(dpi), resolution_of(image), has_few_tones)
+        return cls(profile, orientation_of(image), dpi, resolution_of(image), has_few_tones)
 
     def shown(self, stored: Size) -> Shown:
         size = oriented_size(with_square_pixels(stored, self.density), self.orientation)

@@ -4,7 +4,7 @@ import shutil
 import tomllib
 
 import pytest
-from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
+from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 import ingest
 from tests.ingest.archives import blank, configure, contents, page, run, save
@@ -66,6 +66,15 @@ def test_every_planted_fault_is_found_and_nothing_else(template):
     assert '  [documents.reel]\n  exclude = ["0005.jpg"]' in checked.stdout
     assert not (project / "site").exists()
     assert not (project / "editorial.lock").exists()
+
+
+def test_a_scan_that_states_no_dpi_is_not_said_to_have_72(tmp_path):
+    silent = Image.Exif()
+    silent[ExifTags.Base.Software] = "an editor"
+    for number in range(1, 5):
+        save(tmp_path, f"reel/{number}.jpg", page(number), dpi=(300, 300))
+    save(tmp_path, "reel/5.jpg", page(5), exif=silent)
+    assert not findings(tmp_path)
 
 
 def test_a_second_check_decodes_nothing_and_a_build_reads_nothing_again(delivery):
