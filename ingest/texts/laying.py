@@ -1,7 +1,7 @@
 """Gives each published page, and each half of a spread, its text and the places of its lines."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -69,6 +69,7 @@ class Laying:
         self._pieces = pieces = run.store.need("texts", plan.texts, Pieces)
         self._doubts: dict[str, dict[int, None]] = defaultdict(dict)
         self._left_out: dict[str, dict[int, None]] = defaultdict(dict)
+        self._unshown = {page.number: None for page in made if pieces.get(page.number)}
         self._laid = {
             page.number: list(_guessed(page, *made[page], pieces[page.number]))
             for page in made
@@ -82,6 +83,7 @@ class Laying:
         """By slug, for those of the `pages` that have one. Halves with equal texts share it."""
         for number, group in groupby(pages, lambda page: page.number):
             halves = list(group)
+            self._unshown.pop(number, None)
             for page, text in zip(halves, self._texts(number, halves), strict=True):
                 if text.html:
                     yield page.slug, text
@@ -126,11 +128,17 @@ class Laying:
         self._left_out[_kept_part(page, halves)][page.number] = None
 
     def notes(self) -> list[Note]:
-        """On the pages that `page_texts` has given so far."""
+        """Once `page_texts` has given all the published pages."""
         said = [_said(self._doubts)] if self._doubts else []
         for part, numbers in self._left_out.items():
-            pages = f"{counted(len(numbers), 'page')}: {listed(list(numbers))}"
-            said.append(f"some text lies outside {part}, and is not published, on {pages}.")
+            said.append(
+                f"some text lies outside {part}, and is not published, on {_pages(numbers)}."
+            )
+        if self._unshown:
+            said.append(
+                f"text was dropped with a blank scan, on {_pages(self._unshown)}. "
+                "If the scan is not blank, name it in `keep`."
+            )
         return [Note(self._id, note) for note in said]
 
 
@@ -162,6 +170,10 @@ def _canvases(to_scan: Affine, pages: Sequence[catalogue.Page], lie: Lie) -> lis
     sizes = [(page.images["large"].width, page.images["large"].height) for page in pages]
     carries = [to_scan.then(Affine(*page.transform).inverse()) for page in pages]
     return [Canvas(*each, lie.is_vertical) for each in zip(carries, sizes, strict=True)]
+
+
+def _pages(numbers: Collection[int]) -> str:
+    return f"{counted(len(numbers), 'page')}: {listed(list(numbers))}"
 
 
 def _said(doubts: dict[str, dict[int, None]]) -> str:

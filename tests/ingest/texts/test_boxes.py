@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from tests.ingest.archives import configure, needing, page, save
+from tests.ingest.archives import blank, configure, needing, page, save
 from tests.ingest.export.exports import exported, files, opened
 from tests.ingest.texts.recognising import alto, build, text_files, words_in, write
 
@@ -202,6 +202,16 @@ def test_what_was_read_on_a_blank_half_does_not_move_to_the_other(tmp_path, has_
     texts, [note] = build(tmp_path)
     assert texts == {"d/a.png left": "left"}
     assert "outside the half that was not dropped as blank" in note
+
+
+def test_the_report_names_a_transcribed_page_that_is_dropped_as_blank(tmp_path):
+    for number, image in enumerate([page(0), blank(), blank((500, 700))], start=1):
+        save(tmp_path, f"d/{number}.png", image)
+    write(tmp_path, "raw/d/transcript.txt", "[page 1]\nplain\n[page 2]\nfaint\n[page 3]\n")
+    configure(tmp_path, "build.drop_blank = true")
+    texts, [note] = build(tmp_path)
+    assert texts == {"d/1.png": "plain"}
+    assert note.startswith("d: text was dropped with a blank scan, on 1 page: 2.")
 
 
 def test_text_of_another_picture_is_shown_without_boxes_and_reported_once(tmp_path):
