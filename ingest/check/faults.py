@@ -1,5 +1,6 @@
 """What is wrong with a frame, judged against the frames beside it."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from statistics import median_low
 
@@ -64,10 +65,11 @@ def mirrored_in(document: editorial.Document, frames: Sequence[Frame]) -> Iterat
     for run in flipped_runs(signs):
         first, last = frames[run[0]].page, frames[run[-1]].page
         pages = True if len(run) == len(frames) else (f"{first.name}-{last.name}",)
+        end = posixpath.basename(last.source)
         yield Finding(
             "mirrored",
             document.id,
             first.source,
-            f"the {counted(len(run), 'frame')} from here to {last.name} read better in a mirror",
+            f"the {counted(len(run), 'frame')} from here to {end} read better in a mirror",
             remedy=f"{table}\n{editorial.pin_line('mirror', pages)}",
         )
