@@ -42,8 +42,8 @@ def checksum_lists(raw: Path, archive: Archive) -> Iterator[ChecksumList]:
     for source in archive.files.others:
         folder, name = posixpath.split(source)
         is_of_bag = bool(manifests.BAG_MANIFEST.fullmatch(name))
-        is_sure = is_of_bag or manifests.SURELY_A_LIST.fullmatch(name)
-        if name == "bagit.txt":
+        is_sure = manifests.is_for_checking(name)
+        if name == manifests.BAG_DECLARATION:
             bags.setdefault(folder, False)
         elif is_sure or manifests.PERHAPS_A_LIST.fullmatch(name):
             own = _read(files, ChecksumList(source, is_of_bag))
@@ -57,7 +57,7 @@ def checksum_lists(raw: Path, archive: Archive) -> Iterator[ChecksumList]:
                 yield own
     for folder in (folder for folder, has_manifest in bags.items() if not has_manifest):
         lost = posixpath.join(folder, "manifest-*.txt"), "the bag has no manifest"
-        yield ChecksumList(posixpath.join(folder, "bagit.txt"), True, missing=[lost])
+        yield ChecksumList(posixpath.join(folder, manifests.BAG_DECLARATION), True, missing=[lost])
 
 
 def _begins_with_a_checksum(file: Path) -> bool:

@@ -10,6 +10,7 @@ ALGORITHMS = {32: "md5", 40: "sha1", 56: "sha224", 64: "sha256", 96: "sha384", 1
 """By the number of digits that they give."""
 LARGEST_MB = 200
 
+BAG_DECLARATION = "bagit.txt"
 BAG_MANIFEST = re.compile(r"(tag)?manifest-\w+\.txt", re.IGNORECASE)
 SURELY_A_LIST = re.compile(r".*\.(md5|sha-?\d+)(sums?)?|(md5|sha\d+)sums?(\.txt)?", re.IGNORECASE)
 PERHAPS_A_LIST = re.compile(
@@ -43,6 +44,13 @@ class Checksum:
     """As it is written, but with forward slashes. Empty beside a scan, which needs no name."""
     algorithm: str
     value: str
+
+
+def is_for_checking(name: str) -> bool:
+    """Whether a file's name alone shows it to be a list of checksums, or a bag's declaration."""
+    return name == BAG_DECLARATION or any(
+        pattern.fullmatch(name) for pattern in (BAG_MANIFEST, SURELY_A_LIST)
+    )
 
 
 def checksums_in(data: bytes, *, is_bag: bool) -> Iterator[Checksum]:

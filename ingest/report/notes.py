@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from ingest.check.manifests import is_for_checking
 from ingest.discover.archive import Archive
 from ingest.discover.selection import suffix
 from ingest.report.model import Note
@@ -34,6 +35,8 @@ def unused_files(archive: Archive, transcripts: Transcripts) -> Iterator[Note]:
     for source in (source for source in files.others if source not in used):
         if source in files.working_copies:
             yield Note(source, "not used: it is a recogniser's working copy of a scan")
+        elif is_for_checking(source.rpartition("/")[2]):
+            yield Note(source, "not used: it is for `ingest check`, which verifies checksums")
         elif suffix(source) in SUFFIXES:
             yield Note(source, "not used: it is not the transcript of any document or scan")
         else:

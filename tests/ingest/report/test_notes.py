@@ -59,3 +59,12 @@ def test_many_notes_of_one_folder_and_cause_are_one(tmp_path):
     assert [note.source for note in notes] == ["all.md5", "reel/", "reel/.hidden"]
     assert notes[1].note.endswith("(88 files: 00.md5, 01.md5, 02.md5 and 85 more)")
     assert notes[1].files == tuple(sidecars)
+
+
+def test_a_build_says_that_lists_of_checksums_are_for_the_check(tmp_path):
+    save(tmp_path, "data/1.jpg", page())
+    lists = {"bagit.txt", "manifest-md5.txt", "data/1.jpg.md5"}
+    for name in (*lists, "notes.txt"):
+        (tmp_path / "raw" / name).write_text("words")
+    notes = ingest.build(tmp_path, jobs=1).notes
+    assert {note.source for note in notes if "`ingest check`" in note.note} == lists
