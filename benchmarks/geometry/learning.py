@@ -1,13 +1,34 @@
-"""How both of the geometry's networks take a step of training."""
+"""What the training of both of the geometry's networks has in common."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from benchmarks.geometry.corpus import Page, list_material, list_pages
 from orientation.training.architecture import Layer
 from orientation.training.muon import Muon
 from orientation.training.precision import quickest_precision
 
 RATE = 4e-3
+
+
+def begin(shared: Path) -> list[Page]:
+    """Makes the run repeatable, and gives the tuning collections' pages."""
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    return list_pages(shared / "corpus", True) + list_material(shared / "material", True)
+
+
+def follow(losses: Iterable[float], steps: int) -> None:
+    with click.progressbar(losses, steps, "Training") as bar:
+        last = list(bar)[-200:]
+    click.echo(f"The loss ended at {np.mean(last):.3f}.")
 
 
 class Learner:

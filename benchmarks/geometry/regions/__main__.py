@@ -3,11 +3,9 @@
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
-import torch
 
-from benchmarks.geometry.corpus import list_material, list_pages
+from benchmarks.geometry.learning import begin, follow
 from benchmarks.geometry.regions import fitting
 from benchmarks.geometry.regions.scenes import sources_of
 from orientation.geometry.regions import WEIGHTS
@@ -19,15 +17,8 @@ from orientation.geometry.regions import WEIGHTS
 @click.option("--to", default=WEIGHTS, type=click.Path(path_type=Path))
 def main(shared: Path, steps: int, to: Path) -> None:
     """Train the region network on the tuning collections, and write its weights."""
-    cv2.setNumThreads(1)
-    torch.set_num_threads(1)
-    torch.manual_seed(0)
-    pages = list_pages(shared / "corpus", True) + list_material(shared / "material", True)
-    model = fitting.Network()
-    losses = fitting.fit(model, sources_of(pages), steps, np.random.default_rng(1))
-    with click.progressbar(losses, steps, "Training") as bar:
-        last = list(bar)[-200:]
-    click.echo(f"The loss ended at {np.mean(last):.3f}.")
+    sources, model = sources_of(begin(shared)), fitting.Network()
+    follow(fitting.fit(model, sources, steps, np.random.default_rng(1)), steps)
     fitting.export(model, to)
 
 
