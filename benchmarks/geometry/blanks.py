@@ -27,7 +27,7 @@ def cases(pages: list[Page], material: list[Page], count: int) -> Iterator[tuple
     for page in material:
         groups = {"blank": "blank: real leaves", "marked": "written: real leaves with one mark"}
         group = groups.get(page.kind, "written: real pictures, maps and music")
-        yield group + ", of tuning volumes" * (page.collection in UNSEEN_LEAVES), page.grey()
+        yield group + ", of tuning volumes" * (page.collection in UNSEEN_LEAVES), page.colour()
     for page in pages:
         if page.layout != "unclear":
             for part, grey in page.parts().items():

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from benchmarks.geometry.compose import as_grey, lettering
 
 BACKDROPS = ("film", "cloth", "wood")
-EXTRAS = ("nothing", "a seal", "a slip")
+EXTRAS = ("nothing", "a seal", "a slip", "a written strip")
 WAXES = (135, 35, 25), (135, 35, 25), (95, 60, 35), (40, 70, 45), (35, 32, 30), (190, 160, 105)
 
 
@@ -17,7 +17,8 @@ def laid(
     """An RGB frame, and a mask of what must be kept. `extra` is one of `EXTRAS`."""
     page = cv2.resize(page, None, fx=(fit := 900 / max(page.shape)), fy=fit, interpolation=3)
     height, width = page.shape[:2]
-    least = (135 if extra == "a slip" else 45, 155 if extra == "a seal" else 45), (45, 45)
+    hangs = extra in ("a seal", "a written strip")
+    least = (135 if extra == "a slip" else 45, 155 if hangs else 45), (45, 45)
     (top, bottom), (left, right) = margins = rng.integers(least, 300)
     shape = height + top + bottom, width + left + right
     sheet = np.pad(page, [*margins, (0, 0)])
@@ -32,6 +33,11 @@ def laid(
         slip = 1 - 0.8 * lettering((110, 170), "No. 14", (0.5, 0.3), 26)
         sheet[top - 90 : top + 20, x - 85 : x + 85] = slip[..., None] * rng.uniform(170, 230, 3)
         cover[top - 90 : top, x - 85 : x + 85] = 255
+    if extra == "a written strip":
+        row = height // 4 + int(page[height // 4 : -height // 4].std(axis=(1, 2)).argmax())
+        strip = page[row - (half := int(rng.integers(16, 34))) : row + half]
+        place = np.s_[(y := top + height + int(rng.integers(70))) : y + len(strip), left:-right]
+        sheet[place], cover[place] = strip, 255
     tilt = cv2.getRotationMatrix2D((shape[1] / 2, shape[0] / 2), rng.uniform(-3, 3), 1)
     sheet, cover = (cv2.warpAffine(each, tilt, shape[::-1]) for each in (sheet, cover))
     ground = {"film": _film, "cloth": _cloth, "wood": _wood}[backdrop](shape, cover, rng)

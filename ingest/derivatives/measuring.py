@@ -36,20 +36,16 @@ def measured(page: Pixels, asked: Treatment, writing: Writing, find_blanks: bool
     for part in _halves(asked, gutter, box):
         is_dropped = False
         if part.skew == "find" or find_blanks:
-            lines = _lines_of_half(page, part) if part.half else whole()
-            is_dropped = find_blanks and is_blank(lines.grey)
+            own = shaped(page, replace(part, skew=0), None)[0] if part.half else paper
+            is_dropped = find_blanks and is_blank(own)
             if part.skew == "find":
-                tilt = measure_skew(lines, writing)
+                tilt = measure_skew(Lines(grey_of(own)) if part.half else whole(), writing)
                 part = replace(part, skew=tilt if abs(tilt) >= MIN_TILT else 0)
         if outline is not None:
             part = replace(part, crop=_crop(outline, part, size_of(page)))
         parts.append((part, is_dropped))
     middle = round((gutter.left_end + gutter.right_start) / 2, 3) if gutter else None
     return Measured(parts, gutter.doubt if gutter else "", found.doubt if found else "", middle)
-
-
-def _lines_of_half(page: Pixels, half: Treatment) -> Lines:
-    return Lines(grey_of(shaped(page, replace(half, skew=0), None)[0]))
 
 
 def _in_frame(gutter: Gutter, to_page: Affine) -> Gutter:

@@ -1,13 +1,16 @@
 """Whether a page has nothing on it. A doubtful page is never blank, since dropping it loses it."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
 from orientation import detect
-from orientation.geometry.crop import find_crop
+from orientation.geometry.crop import Crop, find_crop
 from orientation.geometry.marks import mark_scores
 from orientation.geometry.paper import paper_tone
 from orientation.geometry.strokes import Grey, Plane, reduce
+from orientation.resampling import Pixels, grey_of
 
 SMALLEST = 64
 """Pixels. On a page with a shorter side, a mark cannot be told from an edge."""
@@ -26,18 +29,29 @@ LEGIBLE = 3
 """Places where the detector reads unmirrored writing. No blank tuning leaf has more than one."""
 
 
-def is_blank(grey: Grey) -> bool:
+def is_blank(page: Pixels) -> bool:
     """True for bare paper, whatever its grain, foxing, ruling, surroundings and show-through."""
+    grey = grey_of(page)
     if min(grey.shape) < SMALLEST:
-        return bool(np.ptp(grey) < 8)
+        return bool(np.ptp(page, axis=(0, 1)).max() < 8)
+    found = find_crop(page)
+    if any(strongest_mark(view, found) >= MARKED for view in _views(page, grey)):
+        return False
     # A whole page of writing as blurred as show-through still reads, and show-through does not.
-    return strongest_mark(grey) < MARKED and len(detect(grey).patches) < LEGIBLE
+    return len(detect(grey).patches) < LEGIBLE
 
 
-def strongest_mark(grey: Grey) -> float:
+def _views(page: Pixels, grey: Grey) -> Iterator[Grey]:
+    """Coloured ink can be as light as its paper. Blue is left out, since foxing is dark in it."""
+    yield grey
+    if page.ndim == 3:
+        yield from (np.ascontiguousarray(page[..., channel]) for channel in (0, 1))
+
+
+def strongest_mark(grey: Grey, found: Crop | None) -> float:
     """In log odds; infinite for a picture, a seal or plain writing."""
     paper = reduce(grey, round(max(grey.shape) / 500))
-    if (found := find_crop(grey)) and found.has_belongings:
+    if found and found.has_belongings:
         return np.inf
     if found and not found.doubt:
         left, top, width, height = cv2.boundingRect(_mask(found.leaf, paper))

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from orientation.geometry.belongings import belongings
 from orientation.geometry.captions import captions
 from orientation.geometry.regions import SIDE, Regions, regions_of
-from orientation.geometry.strokes import Plane, morphed, reduce
+from orientation.geometry.strips import written_strips
+from orientation.geometry.strokes import Grey, Plane, morphed, reduce
 from orientation.resampling import Pixels, grey_of, size_of
 
 VIEW = 3 * SIDE
@@ -67,6 +68,8 @@ def find_crop(frame: Pixels) -> Crop | None:
         return None
     beside = _pieces(belongings(regions, small) > 0)
     document = np.concatenate([_with_corners(leaf), *beside])
+    strips = list(written_strips(frame, regions, _outside(document)))
+    document = np.concatenate([document, *strips])
     writing = _writing_beside(document, regions, frame, view)
     is_unclear |= any(_runs_on(leaf, each) for each in writing)
     kept = np.concatenate([document, *writing])
@@ -75,7 +78,7 @@ def find_crop(frame: Pixels) -> Crop | None:
     return Crop(
         outline=np.asarray(outline[:, 0], np.float32),
         leaf=(leaf.astype(np.float32) + 0.5) / side,
-        has_belongings=bool(regions.belonging.max() > CERTAIN),
+        has_belongings=bool(strips or regions.belonging.max() > CERTAIN),
         doubt="it is not clear where the paper ends" if is_unclear else "",
     )
 
@@ -94,12 +97,16 @@ def _writing_beside(
     document: Points, regions: Regions, frame: Pixels, view: Pixels
 ) -> list[Points]:
     """The corners of each word or figure that lies neither on the document nor on apparatus."""
-    known = morphed((regions.apparatus > 0).view(np.uint8), cv2.MORPH_DILATE, 7)
-    cv2.fillConvexPoly(known, cv2.convexHull(document), 1)
-    surroundings = 1 - morphed(known, cv2.MORPH_DILATE, 3)
+    apparatus = morphed((regions.apparatus > 0).view(np.uint8), cv2.MORPH_DILATE, 7)
+    surroundings = morphed(_outside(document) & (1 - apparatus), cv2.MORPH_ERODE, 3)
     if not surroundings.any():
         return []
     return [_corners(*box) for box in captions(frame, grey_of(view), surroundings)]
+
+
+def _outside(points: Points) -> Grey:
+    mask = np.ones((VIEW // 2, VIEW // 2), np.uint8)
+    return np.asarray(cv2.fillConvexPoly(mask, cv2.convexHull(points), 0), np.uint8)
 
 
 def _runs_on(leaf: Points, writing: Points) -> bool:

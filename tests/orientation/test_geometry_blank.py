@@ -98,3 +98,14 @@ def test_a_bare_leaf_is_kept_for_the_seal_that_hangs_from_it():
     assert is_blank(noisy(frame))
     cv2.line(frame, (600, 1490), (600, 1700), 140, 6)
     assert not is_blank(noisy(cv2.circle(frame, (600, 1700), 70, 70, -1)))
+
+
+@pytest.mark.parametrize(
+    ("paper", "ink"), [((240, 170, 180), (110, 235, 185)), ((150, 200, 220), (255, 160, 150))]
+)
+def test_ink_as_light_as_its_paper_is_a_mark(paper, ink):
+    page = np.full((1400, 1000, 3), paper, np.uint8)
+    assert is_blank(noisy(page))
+    page[marked(leaf(), "No. 27", (600, 200), 40) < 128] = ink
+    assert np.ptp(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)) < 6
+    assert not is_blank(noisy(page))

@@ -97,3 +97,12 @@ def test_the_dark_ground_of_a_landscape_is_not_a_backdrop():
 @pytest.mark.parametrize("shape", [(1, 1), (64, 64), (70, 800), (100, 9000), (3000, 2)])
 def test_a_scrap_of_noise_is_not_cropped(shape):
     assert not (found := find_crop(noisy(np.full(shape, 128, np.uint8), 60))) or found.doubt
+
+
+@pytest.mark.parametrize("backdrop", ["film", "cloth", "wood"])
+@pytest.mark.parametrize(("top", "height"), [(1550, 50), (1600, 50), (1680, 90)])
+def test_a_written_strip_of_a_rulers_shape_is_kept(backdrop, top, height):
+    pixels = frame(backdrop)
+    pixels[top : top + height, 200:1200] = written()[110 : 110 + height, :, None]
+    found = find_crop(noisy(pixels))
+    assert found.doubt or found.outline[:, 1].max() * 1900 >= top + height

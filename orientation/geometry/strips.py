@@ -1,0 +1,65 @@
+"""Tells a written strip from a ruler. To the region network, both are long, thin and marked."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from orientation.detector import load
+from orientation.geometry.regions import Regions
+from orientation.geometry.strokes import Grey, morphed
+from orientation.network import WRITING
+from orientation.patches import SIDE
+from orientation.resampling import Pixels, grey_of, size_of
+
+FRAME = 1400
+"""Pixels. The detector's network sees the frame with this long side."""
+APPARATUS = -1.0
+"""The region network's log odds from which a thing is looked at."""
+THINNEST = 2.5
+"""Pixels of the mask, from a thing's middle to its edge. A line of writing needs that much room."""
+SHORTEST = 0.1
+"""The share of the frame. The region network knows a shorter slip for what it is."""
+LOOKS, WRITTEN, CLEARLY = 8, 2, 0.85
+"""How many places on a thing are looked at, how many views must show writing, and how surely.
+On the tuning frames, a ruler does so only where it bears its library's name."""
+CONTRAST = 30
+"""Grey levels. The network would stretch the grain of leather or wood until it read as strokes."""
+
+
+def written_strips(frame: Pixels, regions: Regions, outside: Grey) -> Iterator[NDArray[np.int32]]:
+    """The outline of each thing that bears words, in the mask of what is off the document."""
+    things = outside & (regions.apparatus > APPARATUS)
+    depth = cv2.distanceTransform(things, cv2.DIST_L2, 3)
+    is_middle = (depth >= THINNEST) & (depth + 0.5 >= cv2.dilate(depth, np.ones((3, 3), np.uint8)))
+    _, labels = cv2.connectedComponents(things)
+    for label in np.unique(labels[is_middle]):
+        middles = np.argwhere(is_middle & (labels == label))[:, ::-1]
+        if (spans := np.ptp(middles, axis=0)).max() < SHORTEST * len(things):
+            continue
+        middles = middles[np.argsort(middles[:, spans.argmax()], kind="stable")]
+        places = (middles[:: -(-len(middles) // LOOKS)] + 0.5) / size_of(things)
+        if _show_writing([_patch(frame, outside, place) for place in places]):
+            points = np.argwhere(labels == label)[:, ::-1].astype(np.int32)
+            yield np.asarray(cv2.convexHull(points)[:, 0], np.int32)
+
+
+def _show_writing(patches: list[Grey]) -> bool:
+    """On a dark backdrop a strip's edges outshine its letters, so its ink is also shown alone."""
+    views = np.array([*patches, *(~morphed(patch, cv2.MORPH_BLACKHAT, 13) for patch in patches)])
+    answers = load().network(views[np.ptp(views, axis=(1, 2)) > CONTRAST])
+    return bool(np.count_nonzero(answers[:, WRITING] > CLEARLY) >= WRITTEN)
+
+
+def _patch(frame: Pixels, outside: Grey, place: NDArray[np.float64]) -> Grey:
+    """With the document painted out. `place` is in widths and heights."""
+    reach = SIDE / FRAME * max(frame.shape) / np.array(size_of(frame))
+
+    def square(pixels: Pixels) -> Pixels:
+        size = np.rint(reach * size_of(pixels)).astype(int).clip(1)
+        part = cv2.getRectSubPix(pixels, size.tolist(), (place * size_of(pixels) - 0.5).tolist())
+        return np.asarray(cv2.resize(part, (SIDE, SIDE), interpolation=cv2.INTER_AREA), np.uint8)
+
+    grey = grey_of(square(frame))
+    return np.where(square(outside), grey, np.uint8(np.median(grey)))
