@@ -251,6 +251,7 @@ def _question(ballots: Sequence[Ballot], decisions: Sequence[Decision]) -> Quest
         return None
     leaning = sum(reading.turn == turn for reading in readings)
     looks = _LOOKS[turn].replace("its", "their")
-    reason = f"{len(listed)} pages are in doubt, and {leaning} of them may be {looks}"
+    which = "they" if leaning == len(listed) else f"{leaning} of them"
+    reason = f"{len(listed)} pages are in doubt, and {which} may be {looks}"
     risk = round(math.fsum(decisions[index].risk for index in listed) / len(listed), 4)
     return Question(turn, reason, tuple(listed), risk)

@@ -22,7 +22,7 @@ from ingest.wording import plain
 @click.option("--strict", is_flag=True, help="Exit with status 3 while pages await review.")
 @click.option("--dry-run", is_flag=True, help="Say what would be redone and why; write nothing.")
 @click.option("--accept-order", is_flag=True, help="Let entries stand for other scans now.")
-@click.option("--accept-removal", is_flag=True, help="Let documents whose scans are gone go.")
+@click.option("--accept-removal", is_flag=True, help="Let documents without scans leave the site.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the pages on this Dask scheduler.")
 @parameters.as_json
 def build(

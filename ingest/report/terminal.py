@@ -24,6 +24,8 @@ from site_build.changes import Change, Verb
 
 _MOST_CHANGES = 10
 
+_EXIF_TURNS = {"3": 180, "6": 90, "8": 270}
+
 
 def as_text(report: Report) -> str:
     """With colour codes, which `click.echo` leaves out of a log."""
@@ -117,11 +119,27 @@ def _document(document: DocumentReport, pages: Sequence[PageReport]) -> Iterator
         yield f"  pinned: {_ranges(pinned)}"
 
 
+def voters(vote: Vote) -> str:
+    """What sets a group of pages apart, as words that follow "those"."""
+    return " and ".join(map(_already, vote.tag.split(" and ")))
+
+
+def _already(tag: str) -> str:
+    match tag.split():
+        case ["/Rotate", turn]:
+            return f"already turned {turn}° by the PDF"
+        case ["orientation", "3" | "6" | "8" as code]:
+            return f"already turned {_EXIF_TURNS[code]}° by their EXIF tag"
+        case ["orientation", _]:
+            return "already mirrored by their EXIF tag"
+    return "that you mirrored"
+
+
 def _verdict(vote: Vote) -> str:
     verdict = {None: "no common turn", 0: "upright"}.get(vote.turn, f"turn {vote.turn}°")
     votes = Counter(vote.counts) + Counter(vote.leanings if vote.pooled else {})
     counts = ", ".join(f"{count:,} for {turn}°" for turn, count in sorted(votes.items()))
-    return f"{f'with {vote.tag}, ' if vote.tag else ''}{verdict} (votes: {counts})"
+    return f"{f'those {voters(vote)}: ' if vote.tag else ''}{verdict} (votes: {counts})"
 
 
 def _ranges(numbers: Iterable[int]) -> str:

@@ -40,7 +40,7 @@ def test_a_doubtful_document_is_one_question_and_its_line_answers_it(tmp_path, b
     report = built(letters=[leaning(180, 0.7)] * 3)
     assert report.documents[0].proposed_turn == 180
     header, question, _, line = lines_to_paste(report)
-    assert question.endswith("3 pages are in doubt, and 3 of them may be upside down.")
+    assert question.endswith("3 pages are in doubt, and they may be upside down.")
     configure(tmp_path, f"{header}\n{question}\n{line}")
     answered = ingest.build(tmp_path)
     assert [page.turn for page in answered.pages] == [180] * 3
