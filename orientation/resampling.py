@@ -57,9 +57,9 @@ def refined(pixels: Pixels, size: Size) -> Pixels:
     In the smaller sizes, lines of writing are a few pixels apart and the care costs little.
     """
     ratio = max(pixels.shape) / max(size)
-    if ratio < 1.9:
+    if ratio < 1.55:
         return resized(pixels, size)
-    if ratio < 2.1:
+    if 1.9 <= ratio < 2.1:
         # Just off a half, interpolation drifts in and out of step with the pixels.
         is_in_step = size_of(pixels) == (2 * size[0], 2 * size[1])
         even = pixels if is_in_step else _blurred(pixels, _BLUR_AT_A_HALF)
