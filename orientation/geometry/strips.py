@@ -11,7 +11,7 @@ from orientation.geometry.regions import Regions
 from orientation.geometry.strokes import Grey, morphed
 from orientation.network import WRITING
 from orientation.patches import SIDE
-from orientation.resampling import Pixels, grey_of, size_of
+from orientation.resampling import Pixels, grey_of, resized, size_of
 
 FRAME = 1400
 """Pixels. The detector's network sees the frame with this long side."""
@@ -58,8 +58,11 @@ def _patch(frame: Pixels, outside: Grey, place: NDArray[np.float64]) -> Grey:
 
     def square(pixels: Pixels) -> Pixels:
         size = np.rint(reach * size_of(pixels)).astype(int).clip(1)
-        part = cv2.getRectSubPix(pixels, size.tolist(), (place * size_of(pixels) - 0.5).tolist())
-        return np.asarray(cv2.resize(part, (SIDE, SIDE), interpolation=cv2.INTER_AREA), np.uint8)
+        left, top = np.rint(place * size_of(pixels) - size / 2).astype(int)
+        part = grey_of(pixels[max(top, 0) : top + size[1], max(left, 0) : left + size[0]])
+        above, before = max(-top, 0), max(-left, 0)
+        below, after = np.subtract(size[::-1], part.shape) - (above, before)
+        return resized(np.pad(part, ((above, below), (before, after)), "edge"), (SIDE, SIDE))
 
-    grey = grey_of(square(frame))
+    grey = square(frame)
     return np.where(square(outside), grey, np.uint8(np.median(grey)))
