@@ -44,6 +44,9 @@ def resized(pixels: Pixels, size: Size, extent: Extent | None = None) -> Pixels:
     2234, of which the last is half padding, and stretching all 2234 would shift every stroke.
     """
     pixels, extent = _halved(pixels, size, extent or size_of(pixels))
+    within = pixels[: size[1], : size[0]]
+    if min(size) > 1000 and size_of(within) == size and np.subtract(extent, size).max() < 1:
+        return within  # Less than a pixel in a thousand is left over, which nobody can see.
     ratio = max(extent[0] / size[0], extent[1] / size[1])
     if ratio > 2.1:  # One axis only: the scan's resolutions differ.
         return _interpolated(pixels, size, extent, cv2.INTER_AREA)

@@ -26,8 +26,10 @@ def make(page: DecodedPage, order: Order) -> Made:
     turn = page.reading.turn if order.turn is None else order.turn
     treatment = replace(order.treatment, turn=turn)
     treated = TreatedPage(page, treatment)
-    if treatment.crop:  # It was decoded larger, so even a page with nothing to trim may differ.
-        recipe = replace(recipe, decode_side=max(recipe.decode_side, *size_of(picture.pixels)))
+    # With room for a crop or a cut, even a page that needs neither may come out differently.
+    side = max(size_of(picture.pixels))
+    if page.view.is_of_parts and side != min(recipe.decode_side, max(picture.full_size)):
+        recipe = replace(recipe, decode_side=side)
     found = treated.measured(find_blanks=recipe.drop_blank)
     renditions, encoded = [], False
     for part, is_blank in found.parts:

@@ -1,6 +1,5 @@
 """Finds what a treatment leaves to a worker: the paper, the gutter and the tilt. Runs on one."""
 
-import functools
 from dataclasses import replace
 from typing import cast
 
@@ -17,35 +16,41 @@ from orientation.geometry.lines import Lines
 from orientation.geometry.skew import MIN_TILT, measure_skew
 from orientation.geometry.strokes import Plane
 from orientation.reading import Writing
-from orientation.resampling import Pixels, Size, grey_of, size_of
+from orientation.resampling import Pixels, Size, size_of
 
 
-def measured(page: Pixels, asked: Treatment, writing: Writing, find_blanks: bool) -> Measured:
-    """`page` is upright. Everything else is measured within the crop."""
+def measured(
+    page: Pixels, grey: Pixels, asked: Treatment, writing: Writing, find_blanks: bool
+) -> Measured:
+    """`page` is upright, and `grey` is the same at the size for reading, which suffices for lines.
+
+    The gutter, the tilt and blankness are measured within the crop.
+    """
     found = find_crop(page) if asked.crop == "find" else None
     outline = found.outline if found and not found.doubt else None
     if asked.crop == "find":
         asked = replace(asked, crop=None if outline is None else _around(outline.clip(0, 1)))
     box = asked.crop if isinstance(asked.crop, tuple) else WHOLE
-    paper, to_page = cut_out(page, box)
-    whole = functools.cache(lambda: Lines(grey_of(paper)))
+    paper, to_page = cut_out(grey, box)
+    whole = Lines(paper)
     gutter = cut_at(asked.cut) if isinstance(asked.cut, float) else None
-    if asked.cut == "find" and (gutter := find_gutter(whole())) and box != WHOLE:
+    if asked.cut == "find" and (gutter := find_gutter(whole)) and box != WHOLE:
         gutter = _in_frame(gutter, to_page)
     parts = []
     for part in _halves(asked, gutter, box):
-        is_dropped = False
-        if part.skew == "find" or find_blanks:
-            own = shaped(page, replace(part, skew=0), None)[0] if part.half else paper
-            is_dropped = find_blanks and is_blank(own)
-            if part.skew == "find":
-                tilt = measure_skew(Lines(grey_of(own)) if part.half else whole(), writing)
-                part = replace(part, skew=tilt if abs(tilt) >= MIN_TILT else 0)
+        is_dropped = find_blanks and is_blank(_unstraightened(page, part))
+        if part.skew == "find":
+            tilt = measure_skew(Lines(_unstraightened(grey, part)) if part.half else whole, writing)
+            part = replace(part, skew=tilt if abs(tilt) >= MIN_TILT else 0)
         if outline is not None:
             part = replace(part, crop=_crop(outline, part, size_of(page)))
         parts.append((part, is_dropped))
     middle = round((gutter.left_end + gutter.right_start) / 2, 3) if gutter else None
     return Measured(parts, gutter.doubt if gutter else "", found.doubt if found else "", middle)
+
+
+def _unstraightened(pixels: Pixels, part: Treatment) -> Pixels:
+    return shaped(pixels, replace(part, skew=0), None)[0]
 
 
 def _in_frame(gutter: Gutter, to_page: Affine) -> Gutter:

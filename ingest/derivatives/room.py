@@ -1,9 +1,9 @@
-"""How large to decode a frame that is to be cropped, before its paper has been found."""
+"""How large to decode a frame that is to be cropped or cut, before its parts have been found."""
 
 import cv2
 import numpy as np
 
-from ingest.decode.header import ScanPage
+from ingest.decode.header import READING_SIDE, ScanPage
 from ingest.decode.opening import explained, opened
 from orientation.resampling import Pixels, fitted, shrunk, size_of
 
@@ -12,13 +12,19 @@ PAPER = 0.85
 small for the large size, the scan is decoded again in full."""
 
 
-def side_with_room(page: ScanPage, wanted: int) -> int | None:
-    """A long side that the decoder reaches without resampling; None is the scan's own."""
+def side_with_room(page: ScanPage, wanted: float, *, crop: bool, split: bool) -> int | None:
+    """A long side that the decoder reaches without resampling; None is the scan's own.
+
+    With `split`, `wanted` is for two halves side by side.
+    """
     if page.header.format not in ("JPEG", "JPEG2000"):
-        return None  # Only those two are quicker to decode at a half or a quarter.
+        # Only those two are quicker to decode at a half or a quarter.
+        return None if crop else round(wanted)
     with explained(), opened(page.path, page.header.format) as image:
-        side = max(image.size)
-    while side // 2 * PAPER >= wanted:
+        short, side = sorted(image.size)
+    if split:  # Whichever way the frame lies, a half is as high as its short side or more.
+        wanted = max(READING_SIDE, wanted * min(1, side / short / 2))
+    while side // 2 * (PAPER if crop else 1) >= wanted:
         side //= 2
     return side
 

@@ -11,6 +11,7 @@ from ingest.derivatives.planes import Planes
 from ingest.derivatives.treatment import Measured, Treatment
 from ingest.workers.page_task import DecodedPage
 from orientation.resampling import Pixels, size_of
+from orientation.turning import turned
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class TreatedPage:
             return Measured([(asked, False)])
         from ingest.derivatives.measuring import measured
 
-        return measured(self._upright[0], asked, self.page.reader.writing, find_blanks)
+        grey = turned(~self.page.grey if asked.invert else self.page.grey, asked.turn)
+        return measured(self._upright[0], grey, asked, self.page.reader.writing, find_blanks)
 
     def canvas(self, part: Treatment) -> Box:
         return shaping.canvas_of(size_of(self._upright[0]), part)

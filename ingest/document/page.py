@@ -35,7 +35,8 @@ class Page:
 
     @property
     def view(self) -> View:
-        return View(self.recipe.decode_side, self.treatment.mirror, bool(self.treatment.crop))
+        how = self.treatment
+        return View(self.recipe.decode_side, how.mirror, bool(how.crop), bool(how.cut))
 
     def job(self, step: str, argument: object) -> Job:
         return self.jobs.job(self.scan, self.index, step, argument, self.view)

@@ -38,9 +38,16 @@ class View:
     mirror: bool = False
     crop: bool = False
     """It is a part of the page that is to reach `side`."""
+    split: bool = False
+    """It is two halves side by side."""
+
+    @property
+    def is_of_parts(self) -> bool:
+        return self.crop or self.split
 
     def __str__(self) -> str:
-        return f"decode_side={self.side}{'+' * self.crop}{' mirror=true' * self.mirror}"
+        room = "+" * self.crop + "/2" * self.split
+        return f"decode_side={self.side}{room}{' mirror=true' * self.mirror}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +89,10 @@ class DecodedPage:
         from ingest.derivatives.room import side_with_room
 
         self.page, self.reader, self.view, self._seen = page, reader, view, seen
-        self.picture = decode(page, side_with_room(page, view.side) if view.crop else view.side)
+        side: int | None = view.side
+        if view.is_of_parts:
+            side = side_with_room(page, view.side, crop=view.crop, split=view.split)
+        self.picture = decode(page, side)
 
     @cached_property
     def luma(self) -> Pixels:
@@ -97,7 +107,7 @@ class DecodedPage:
         from ingest.derivatives.room import thinned
         from orientation.resampling import shrunk
 
-        return (thinned if self.view.crop else shrunk)(self.luma, READING_SIDE)
+        return (thinned if self.view.is_of_parts else shrunk)(self.luma, READING_SIDE)
 
     @cached_property
     def grey(self) -> Pixels:

@@ -196,3 +196,13 @@ def test_a_box_is_carried_as_the_level_box_around_its_corners():
     quarter_turn = ingest.Affine(0, 1, 0, -1, 0, 100)
     assert quarter_turn.box(10, 20, 30, 60) == (20, 70, 60, 90)
     assert quarter_turn.inverse().box(20, 70, 60, 90) == (10, 20, 30, 60)
+
+
+@pytest.mark.parametrize("size", [(6601, 4803), (5600, 4100), (4803, 6601), (9700, 2000)])
+def test_each_half_of_a_large_jpeg_reaches_the_large_size(tmp_path, size):
+    save(tmp_path, "book/1.jpg", Image.new("L", size, 200))
+    turn = 90 * (size[0] < size[1])
+    configure(tmp_path, f"[documents.book]\nturn = {turn}\ncuts.1 = 0.5")
+    ingest.build(tmp_path, jobs=1)
+    larges = [each["images"]["large"] for each in catalogued(tmp_path)]
+    assert [max(each["width"], each["height"]) for each in larges] == [2400, 2400]
