@@ -21,7 +21,7 @@ def read_header(path: Path) -> Header:
 
             sizes = tiff_pages(path)
         else:
-            sizes = {0: _size(path, kind)}
+            sizes = {0: stored_size(path, kind)}
             formats.check_stated(*sizes[0])
         largest = max(sizes.values(), key=lambda size: size[0] * size[1])
         formats.check_size(*largest)
@@ -30,7 +30,7 @@ def read_header(path: Path) -> Header:
         return Header(file_digest(path), kind, len(sizes), megapixels, directories)
 
 
-def _size(path: Path, kind: str) -> Size:
+def stored_size(path: Path, kind: str) -> Size:
     if kind == "JPEG":
         data = jpeg_segments.with_true_height(path.read_bytes())
         frame = jpeg_segments.frame_of(jpeg_segments.header_of(data))

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from ingest.decode.header import READING_SIDE, ScanPage
-from ingest.decode.opening import explained, opened
+from ingest.decode.inspecting import stored_size
+from ingest.decode.opening import explained
 from orientation.resampling import Pixels, fitted, shrunk, size_of
 
 PAPER = 0.85
@@ -20,8 +21,8 @@ def side_with_room(page: ScanPage, wanted: float, *, crop: bool, split: bool) ->
     if page.header.format not in ("JPEG", "JPEG2000"):
         # Only those two are quicker to decode at a half or a quarter.
         return None if crop else round(wanted)
-    with explained(), opened(page.path, page.header.format) as image:
-        short, side = sorted(image.size)
+    with explained():
+        short, side = sorted(stored_size(page.path, page.header.format))
     if split:  # Whichever way the frame lies, a half is as high as its short side or more.
         wanted = max(READING_SIDE, wanted * min(1, side / short / 2))
     while side // 2 * (PAPER if crop else 1) >= wanted:

@@ -19,6 +19,7 @@ from tests.ingest.archives import (
     save,
 )
 from tests.ingest.pdfs import flate_object, jpeg_object, sheet, write_pdf
+from tests.ingest.test_decoding_fuzz import SEEDS
 from tests.ingest.test_decoding_images import STORED_AS
 
 
@@ -206,3 +207,12 @@ def test_each_half_of_a_large_jpeg_reaches_the_large_size(tmp_path, size):
     ingest.build(tmp_path, jobs=1)
     larges = [each["images"]["large"] for each in catalogued(tmp_path)]
     assert [max(each["width"], each["height"]) for each in larges] == [2400, 2400]
+
+
+def test_every_kind_of_scan_that_builds_can_also_be_treated(tmp_path):
+    (raw := tmp_path / "raw").mkdir()
+    for kind, seed in SEEDS.items():
+        (raw / f"{kind}.{'pdf' if kind == 'pdf' else 'jpg'}").write_bytes(seed(tmp_path))
+    configure(tmp_path, "build = {split = true, deskew = true, crop = true, drop_blank = true}")
+    report = ingest.build(tmp_path, jobs=1)
+    assert not report.failures and len(report.pages) >= len(SEEDS)
