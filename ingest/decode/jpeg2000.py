@@ -36,9 +36,13 @@ def jpeg2000_samples(stored: bytes) -> tuple[Samples, bytes | None] | None:
     data, profile = _with_parts_counted(stored, start), _profile(stored[:start])
     if Image.open(io.BytesIO(data)).mode not in _PLAIN_MODES:
         return None
-    # The decoder cannot apply a profile that it is not shown.
+    return _samples(data, start, profile), profile
+
+
+def _samples(data: bytes, start: int, profile: bytes | None) -> Samples:
+    """Some releases of the decoder would apply the profile, so none is shown it."""
     values = imagecodecs.jpeg2k_decode(data[start:] if profile else data, numthreads=1)
-    return Samples.by_channels(values, 2 ** _bits(data, start) - 1), profile
+    return Samples.by_channels(values, 2 ** _bits(data, start) - 1)
 
 
 def _codestream(data: bytes) -> int:
@@ -55,17 +59,13 @@ def _bits(data: bytes, start: int) -> int:
 def _decoded(data: bytes, start: int, size: Size) -> Decoded:
     bits = _bits(data, start)
     image: Image.Image = Image.open(io.BytesIO(data))
-    if bits > 8 and image.mode != "I;16":
-        # Pillow turns the lightest deep colours black. This decoder applies the profile itself.
-        samples = Samples.by_channels(imagecodecs.jpeg2k_decode(data, numthreads=1), 2**bits - 1)
-        return reduced(samples, size, None)
     (width, height), profile = image.size, _profile(data[:start])
+    if bits > 8 and image.mode != "I;16":  # Pillow turns the lightest deep colours black.
+        return reduced(_samples(data, start, profile), size, profile)
     halvings = spare_halvings(image.size, size)
     if not (halvings or profile) and bits == 8 and image.mode in ("L", "RGB"):
         # This build of OpenJPEG is a fifth quicker than Pillow's, but cannot skip a level.
-        return reduced(
-            Samples.by_channels(imagecodecs.jpeg2k_decode(data, numthreads=1)), size, None
-        )
+        return reduced(_samples(data, start, None), size, None)
     image, divisor = _loaded(image, data, halvings)
     if image.mode not in _PLAIN_MODES:
         image = colour.in_rgb(image, profile)

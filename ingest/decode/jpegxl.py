@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import imagecodecs
+import numpy as np
 
 from ingest.decode.jpegxl_header import JpegXlHeader, boxes, jpegxl_header
 from ingest.decode.picture import Decoded, Picture, picture_of
@@ -33,9 +34,9 @@ def repacked_jpeg(data: bytes) -> bytes | None:
 
 def jpegxl_samples(data: bytes, header: JpegXlHeader) -> Samples:
     values = imagecodecs.jpegxl_decode(data, 0, keeporientation=True, numthreads=1)
-    if values.shape[:2] != header.size[::-1]:  # Grey, with further planes that are not alpha.
+    if values.shape[:2] != header.size[::-1]:  # Before 2027, grey with further planes came so.
         values = values[0]
-    samples = Samples.by_channels(values, header.white)
+    samples = Samples.by_channels(np.atleast_3d(values)[..., : header.channels], header.white)
     if samples.alpha and header.premultiplied:
         return replace(samples, alpha="premultiplied")
     return samples

@@ -5,6 +5,7 @@ The fields are those of SizeHeader and ImageMetadata in ISO/IEC 18181-1.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from ingest.decode import colour_codes
 from ingest.decode.colour_codes import Point
@@ -35,6 +36,8 @@ class JpegXlHeader:
     premultiplied: bool = False
     profile: bytes | None = None
     """Of the decoder's pixels."""
+    channels: int = 3
+    """Of colour and alpha. Any others, such as a depth map, come after them."""
 
 
 class _Bits:
@@ -82,9 +85,11 @@ def jpegxl_header(data: bytes) -> JpegXlHeader:
     white = _white(bits)
     bits.take()  # Whether 16 bits hold the decoder's own numbers.
     channels = bits.number(((0, 0), (0, 1), (4, 2), (12, 1)))
-    premultiplied = sum(_is_premultiplied_alpha(bits) for _ in range(channels)) > 0
-    is_lossy = bool(bits.take())
-    return JpegXlHeader(size, orientation, white, premultiplied, _profile(bits, is_lossy))
+    alphas = [_alpha(bits) for _ in range(channels)]
+    alpha, is_lossy = alphas[0] if alphas else None, bool(bits.take())
+    is_grey, profile = _colours(bits, is_lossy)
+    shown = (1 if is_grey else 3) + bool(alpha)
+    return JpegXlHeader(size, orientation, white, alpha == "premultiplied", profile, shown)
 
 
 def _size(bits: _Bits) -> Size:
@@ -125,10 +130,10 @@ def _white(bits: _Bits) -> int | None:
     return (1 << depth) - 1 if depth <= 16 else None
 
 
-def _is_premultiplied_alpha(bits: _Bits) -> bool:
-    """Reads the description of one further channel."""
+def _alpha(bits: _Bits) -> Literal["straight", "premultiplied"] | None:
+    """Reads the description of one further channel, which need not be alpha."""
     if bits.take():
-        return False
+        return "straight"
     kind = bits.number(_ENUM)
     if kind == _BLACK:
         raise ScanError("it is a JPEG XL in CMYK, which cannot be read; save a TIFF of it")
@@ -139,15 +144,20 @@ def _is_premultiplied_alpha(bits: _Bits) -> bool:
         bits.take(64)
     elif kind == _MOSAIC:
         bits.number(((0, 1), (2, 0), (4, 3), (8, 19)))
-    return kind == _ALPHA and bool(bits.take())
-
-
-def _profile(bits: _Bits, is_lossy: bool) -> bytes | None:
-    if bits.take():
+    if kind != _ALPHA:
         return None
+    return "premultiplied" if bits.take() else "straight"
+
+
+def _colours(bits: _Bits, is_lossy: bool) -> tuple[bool, bytes | None]:
+    """Whether the picture is grey, and its profile."""
+    if bits.take():
+        return False, None
     has_icc, is_grey = bits.take(), bits.number(_ENUM) == _GREY
     if has_icc:  # The decoder keeps that to itself, and gives lossy pixels in linear sRGB.
-        return colour_codes.profile(is_grey, curve=colour_codes.LINEAR) if is_lossy else None
+        return is_grey, colour_codes.profile(
+            is_grey, curve=colour_codes.LINEAR
+        ) if is_lossy else None
     code = bits.number(_ENUM)
     white = _point(bits) if code == _CUSTOM else _WHITES.get(code)
     code = 1 if is_grey else bits.number(_ENUM)
@@ -155,7 +165,7 @@ def _profile(bits: _Bits, is_lossy: bool) -> bytes | None:
     curve = (
         1e7 / max(1, bits.take(24)) if bits.take() else colour_codes.GAMMAS.get(bits.number(_ENUM))
     )
-    return colour_codes.profile(is_grey, white, custom or _PRIMARIES.get(code), curve)
+    return is_grey, colour_codes.profile(is_grey, white, custom or _PRIMARIES.get(code), curve)
 
 
 def _point(bits: _Bits) -> Point:

@@ -66,11 +66,18 @@ def test_the_header_of_a_jpeg_xl_gives_its_size(tmp_path, size, container):
 @pytest.mark.parametrize("mode", ["L", "RGB", "RGBA"])
 def test_a_jpeg_xl_of_any_depth_gives_the_page(tmp_path, mode, bits):
     tones = np.asarray(SMALL.convert(mode)) / 255
-    if bits > 8:  # This encoder calls deep samples linear.
+    if bits > 8 and imagecodecs.__version__ < "2027":  # That encoder calls deep samples linear.
         tones = ((tones + 0.055) / 1.055) ** 2.4
     values = np.round(tones * (2**bits - 1)).astype("u1" if bits == 8 else "u2")
     data = imagecodecs.jpegxl_encode(values, effort=1, bitspersample=bits)
     assert difference(shown(written(tmp_path / "a.jxl", data)), SMALL.convert(mode)) < 1
+
+
+def test_further_planes_of_a_grey_jpeg_xl_are_no_colours(tmp_path):
+    grey = SMALL.convert("L")
+    planes = np.stack([grey, np.zeros_like(grey), np.zeros_like(grey)])
+    data = imagecodecs.jpegxl_encode(planes, effort=1, planar=True, photometric="gray")
+    assert difference(shown(written(tmp_path / "a.jxl", data)), grey) < 1
 
 
 @pytest.mark.skipif(

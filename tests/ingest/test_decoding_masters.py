@@ -7,7 +7,6 @@ import imagecodecs
 import numpy as np
 import pytest
 import tifffile
-from PIL import Image
 
 from ingest.decode.inspecting import read_header
 from ingest.errors import ScanError
@@ -87,9 +86,10 @@ def test_deep_jpeg_2000_keeps_its_whites(tmp_path, mode, bits, stated):
     assert difference(shown(tmp_path / "a.jp2"), expected) < 1
 
 
-def test_a_jpeg_2000_profile_applies(tmp_path):
-    path = save(tmp_path, "a.jp2", Image.new("RGB", (40, 40), (160, 70, 50)))
-    data, profile = path.read_bytes(), profiles.adobe_rgb()
+@pytest.mark.parametrize("one", [np.uint8(1), np.uint16(257)], ids=["8 bits", "16 bits"])
+def test_a_jpeg_2000_profile_applies(tmp_path, one):
+    data = imagecodecs.jpeg2k_encode(np.full((40, 40, 3), (160, 70, 50), np.uint8) * one)
+    path, profile = tmp_path / "a.jp2", profiles.adobe_rgb()
     header, box = data.index(b"jp2h") - 4, data.index(b"colr") - 4
     grown = struct.pack(">I", int.from_bytes(data[header : header + 4]) + len(profile) - 4)
     colour = struct.pack(">I", 11 + len(profile)) + b"colr\2\0\0" + profile
