@@ -155,9 +155,8 @@ def _colours(bits: _Bits, is_lossy: bool) -> tuple[bool, bytes | None]:
         return False, None
     has_icc, is_grey = bits.take(), bits.number(_ENUM) == _GREY
     if has_icc:  # The decoder keeps that to itself, and gives lossy pixels in linear sRGB.
-        return is_grey, colour_codes.profile(
-            is_grey, curve=colour_codes.LINEAR
-        ) if is_lossy else None
+        profile = colour_codes.profile(is_grey, curve=colour_codes.LINEAR) if is_lossy else None
+        return is_grey, profile
     code = bits.number(_ENUM)
     white = _point(bits) if code == _CUSTOM else _WHITES.get(code)
     code = 1 if is_grey else bits.number(_ENUM)
