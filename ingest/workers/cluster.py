@@ -1,18 +1,19 @@
 """Runs the same jobs on Dask. Only paths and readings pass through the scheduler."""
 
+import asyncio
 import logging
 import math
 import os
 import socket
 import time
-from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import orientation
 from ingest.decode import header
@@ -58,6 +59,7 @@ class Setting:
 def cluster_pool(address: str, project: Project, progress: Progress) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm.core import CommClosedError
     except ImportError:
         raise IngestError('--scheduler needs Dask: pip install ".[cluster]"') from None
     try:
@@ -68,10 +70,10 @@ def cluster_pool(address: str, project: Project, progress: Progress) -> Iterator
     # The client logs a traceback of its own for each thing that a lost scheduler breaks.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
     setting = Setting(project.raw, project.refitted_model, _versions(project.refitted_model))
-    executor, cluster = client.get_executor(pure=False), _Cluster(client, address)
-    perform = partial(_perform, setting)
+    cluster = _Cluster(client, address)
+    submit = partial(cluster.submit, partial(_perform, setting))
     try:
-        yield Pool(executor, perform, cluster.threads, lambda: math.inf, progress, cluster.watch)
+        yield Pool(submit, cluster.threads, lambda: math.inf, progress, cluster.watch)
     except KilledWorker:
         raise IngestError(
             f"{address}: one worker after another died on the same task. "
@@ -79,7 +81,7 @@ def cluster_pool(address: str, project: Project, progress: Progress) -> Iterator
         ) from None
     except Exception as error:
         # A lost scheduler cancels what is in flight, and refuses more with a bare `Exception`.
-        is_lost = isinstance(error, CancelledError) or client.status != "running"
+        is_lost = isinstance(error, CancelledError | CommClosedError) or client.status != "running"
         if is_lost and not isinstance(error, IngestError):
             raise cluster.lost() from None
         raise
@@ -94,6 +96,16 @@ class _Cluster:
     def __init__(self, client: "Client", address: str) -> None:
         self._client, self._address = client, address
         self._empty_since: float | None = None
+
+    def submit(self, perform: Callable[[Job], object], job: Job) -> Future[object]:
+        """Dask's own executor never finishes a job whose result it fails to fetch."""
+        task = self._client.submit(perform, job, pure=False)
+
+        async def fetch() -> object:
+            return await task
+
+        tornado: Any = self._client.loop
+        return asyncio.run_coroutine_threadsafe(fetch(), tornado.asyncio_loop)
 
     def threads(self) -> int:
         while not (count := self._count()):

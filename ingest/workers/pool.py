@@ -1,7 +1,7 @@
-"""Feeds jobs to an executor, with a bounded number and a bounded size in flight."""
+"""Feeds jobs to workers, with a bounded number and a bounded size in flight."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -18,8 +18,7 @@ _QUEUED_PER_WORKER = 3
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    executor: Executor
-    perform: Callable[[Job], object]
+    submit: Callable[[Job], Future[object]]
     workers: Callable[[], int]
     memory: Callable[[], float]
     progress: Progress
@@ -51,7 +50,7 @@ class Pool:
                     flying and job.memory + sum(need for _, need in flying.values()) > budget
                 ):
                     yield from landed()
-                flying[self.executor.submit(self.perform, job)] = item, job.memory
+                flying[self.submit(job)] = item, job.memory
             while flying:
                 yield from landed()
 
@@ -71,8 +70,12 @@ def local_pool(jobs: int | None, progress: Progress) -> Iterator[Pool]:
     """No process starts until there is a job for it, and none outlives the block."""
     count, processes = jobs or usable_cores(), Processes()
     executor = ThreadPoolExecutor(count)
+
+    def submit(job: Job) -> Future[object]:
+        return executor.submit(processes.perform, job)
+
     try:
-        yield Pool(executor, processes.perform, lambda: count, usable_memory, progress)
+        yield Pool(submit, lambda: count, usable_memory, progress)
     finally:
         processes.stop()
         executor.shutdown(cancel_futures=True)

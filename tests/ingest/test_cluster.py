@@ -97,6 +97,30 @@ def test_a_cluster_that_dies_stops_the_build_and_its_work_is_kept(
     assert 0 < summary.pages_encoded <= summary.pages_read < 12
 
 
+CUT_OFF = """
+from distributed import Client
+from distributed.comm import CommClosedError
+from ingest import cli
+
+async def broken(*_):
+    raise CommClosedError("Connection reset by peer")
+
+Client._gather_remote = broken
+cli.main()
+"""
+
+
+def test_a_connection_that_breaks_while_a_result_is_fetched_stops_the_build(dask, tmp_path):
+    address, start_worker = dask
+    start_worker()
+    reel(tmp_path)
+    command = [sys.executable, "-c", CUT_OFF, "build", tmp_path, "--scheduler", address]
+    stopped = subprocess.run(command, capture_output=True, text=True, timeout=100)
+    assert stopped.returncode == 2
+    assert "scheduler is gone" in stopped.stderr
+    assert "Traceback" not in stopped.stderr
+
+
 def test_a_worker_with_another_model_gets_a_clear_error(dask, tmp_path):
     address, start_worker = dask
     other = shutil.copytree(Path(orientation.__file__).parent, tmp_path / "other/orientation")

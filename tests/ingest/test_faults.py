@@ -131,7 +131,7 @@ def test_large_scans_do_not_run_at_once_when_memory_would_not_hold_them():
         running.pop()
 
     with ThreadPoolExecutor(4) as threads:
-        pool = Pool(threads, perform, lambda: 4, lambda: 100, silent)
+        pool = Pool(lambda job: threads.submit(perform, job), lambda: 4, lambda: 100, silent)
         done = list(pool.run("", [60, 60, 500, 60], lambda need: Job("", None, 1, need)))
     assert (len(done), max(peaks)) == (4, 1)
 
