@@ -3,6 +3,7 @@
 That is half as many samples as RGB, so a picture is turned, reduced and tiled in this form.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
@@ -30,9 +31,12 @@ class Planes:
         # An odd row or column must come off the edge that will be the foot or the right.
         even = turned_view(pixels, turn)[: height // 2 * 2 or 1, : width // 2 * 2 or 1]
         half = _means(turned_view(even, -turn))
-        _, red, blue = cv2.split(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb))
         size = _halved((width, height))
-        return cls(luma, tuple(_extended(turned(cast(Pixels, c), turn), size) for c in (blue, red)))
+        return cls(luma, tuple(_extended(turned(each, turn), size) for each in _chroma(half)))
+
+    def coloured(self, colours: Callable[[Size], Pixels]) -> "Planes":
+        """`colours` gives the same picture in RGB, at the size that it is asked for."""
+        return Planes(self.luma, _chroma(colours(_halved(self.size))))
 
     @property
     def size(self) -> Size:
@@ -60,6 +64,11 @@ class Planes:
         # TurboJPEG reads the luma of a colour picture as if its sides were even.
         luma = padded(self.luma, 2)[:height, :width] if self.chroma else self.luma
         return cast(bytes, simplejpeg.encode_jpeg_yuv_planes(luma, blue, red, quality))
+
+
+def _chroma(pixels: Pixels) -> tuple[Pixels, Pixels]:
+    _, red, blue = cv2.split(cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb))
+    return cast(Pixels, blue), cast(Pixels, red)
 
 
 def _halved(size: Size) -> Size:

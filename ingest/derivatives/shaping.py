@@ -1,7 +1,7 @@
 """Carries out a treatment: gives its pixels, and the map from them back to the scan."""
 
 import math
-from typing import cast
+from typing import Literal, cast
 
 import cv2
 import numpy as np
@@ -9,10 +9,21 @@ import numpy as np
 from ingest.affine import MIRROR, UNDO_TURN, Affine, Box, Point
 from ingest.decode.picture import Picture
 from ingest.derivatives.treatment import Treatment
-from orientation.resampling import Pixels, Size, fitted, grey_of, resized, sharpened, size_of
-from orientation.turning import mirrored, turned
+from orientation.resampling import (
+    Pixels,
+    Size,
+    fitted,
+    grey_of,
+    resized,
+    roughly,
+    sharpened,
+    size_of,
+)
+from orientation.turning import scaled_view, turned_view
 
 WHOLE: Box = 0, 0, 1, 1
+
+_Care = Literal["full", "web", "rough"]
 
 _SHARPENING, _SHARP_WHEN_REDUCED = 0.4, 1.4
 """The unsharp mask that comes closest to bicubic on real frames, and the ratio that needs none."""
@@ -20,23 +31,38 @@ _SHARPENING, _SHARP_WHEN_REDUCED = 0.4, 1.4
 
 def upright(picture: Picture, treatment: Treatment) -> tuple[Pixels, Affine]:
     """What the halves of a page share, and the map from its unit square to the scan."""
-    pixels, to_shown = picture.pixels, UNDO_TURN[treatment.turn]
+    to_shown = UNDO_TURN[treatment.turn]
     if treatment.mirror:
-        pixels, to_shown = mirrored(pixels), to_shown.then(MIRROR)
-    if treatment.invert:
-        pixels = ~pixels
-    return turned(pixels, treatment.turn), to_shown.then(picture.to_scan)
+        to_shown = to_shown.then(MIRROR)
+    return facing(picture.pixels, treatment), to_shown.then(picture.to_scan)
+
+
+def facing(pixels: Pixels, treatment: Treatment) -> Pixels:
+    """Mirrored, inverted and turned. It is a view, since turning costs more than reducing."""
+    pixels = ~pixels if treatment.invert else pixels
+    return turned_view(pixels[:, ::-1] if treatment.mirror else pixels, treatment.turn)
 
 
 def shaped(page: Pixels, treatment: Treatment, long_side: int | None) -> tuple[Pixels, Affine]:
     """The pixels of a measured treatment, and their map to the unit square of the upright page."""
     canvas = canvas_of(size_of(page), treatment)
+    full = extent(size_of(page), canvas) if treatment.skew else size_of(cut_out(page, canvas)[0])
+    return _shaped(page, treatment, fitted(*full, long_side), "web" if long_side else "full")
+
+
+def colours(page: Pixels, treatment: Treatment, size: Size) -> Pixels:
+    """The same pixels at a given size, with only the care that a JPEG's colour needs."""
+    return _shaped(page, treatment, size, "rough")[0]
+
+
+def _shaped(page: Pixels, treatment: Treatment, size: Size, care: _Care) -> tuple[Pixels, Affine]:
+    canvas = canvas_of(size_of(page), treatment)
     if treatment.skew:
-        pixels, to_page = _straightened(page, treatment, canvas, long_side)
+        pixels, to_page = _straightened(page, treatment, canvas, size, care)
     else:
         part, from_part = cut_out(page, canvas)
-        pixels = resized(part, fitted(*size_of(part), long_side))
-        to_page = Affine.scaling(1 / pixels.shape[1], 1 / pixels.shape[0]).then(from_part)
+        pixels = scaled_view(part, size, roughly if care == "rough" else resized)
+        to_page = Affine.scaling(1 / size[0], 1 / size[1]).then(from_part)
     if treatment.slant:
         pixels = _without_other_half(pixels, treatment, to_page, _edge_colour(page))
     return pixels, to_page
@@ -92,12 +118,11 @@ def _shared(one: Box, other: Box) -> Box:
 
 
 def _straightened(
-    page: Pixels, treatment: Treatment, canvas: Box, long_side: int | None
+    page: Pixels, treatment: Treatment, canvas: Box, size: Size, care: _Care
 ) -> tuple[Pixels, Affine]:
     """Cut, levelled, cropped and reduced in one resampling."""
     (width, height), (left, top, right, bottom) = size_of(page), canvas
     full = extent((width, height), canvas)
-    size = fitted(*full, long_side)
     to_page = (
         Affine.scaling((right - left) / size[0], (bottom - top) / size[1])
         .then(Affine.shift(left, top))
@@ -107,12 +132,14 @@ def _straightened(
     part, from_part = cut_out(page, _shared((start, 0, end, 1), to_page.box(0, 0, *size)))
     # Interpolation would skip pixels if it had to reduce by more than half.
     halvings = max(0, math.ceil(math.log2(max(full) / max(size) / 2.02)))
-    part = resized(part, fitted(*size_of(part), max(1, max(size_of(part)) >> halvings)))
+    part = scaled_view(
+        part, fitted(*size_of(part), max(1, max(size_of(part)) >> halvings)), resized
+    )
     to_part = to_page.then(from_part.inverse()).then(Affine.scaling(*size_of(part)))
     # OpenCV measures from pixel centres.
     matrix = Affine.shift(0.5, 0.5).then(to_part).then(Affine.shift(-0.5, -0.5))
     # Bicubic takes four times as long. At a web image's size, sharpening makes up the difference.
-    method = cv2.INTER_LINEAR if long_side else cv2.INTER_CUBIC
+    method = cv2.INTER_CUBIC if care == "full" else cv2.INTER_LINEAR
     level = cv2.warpAffine(
         part,
         np.reshape(matrix, (2, 3)),
@@ -120,7 +147,7 @@ def _straightened(
         flags=method | cv2.WARP_INVERSE_MAP,
         borderValue=_edge_colour(page),
     )
-    is_soft = long_side and math.hypot(matrix.a, matrix.d) < _SHARP_WHEN_REDUCED
+    is_soft = care == "web" and math.hypot(matrix.a, matrix.d) < _SHARP_WHEN_REDUCED
     pixels = cast(Pixels, level)
     return sharpened(pixels, _SHARPENING) if is_soft else pixels, to_page
 

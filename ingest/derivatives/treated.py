@@ -1,7 +1,7 @@
 """A decoded page under its treatment, at the large size or in full. Runs on a worker."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from ingest.affine import UNDO_TURN, Affine, Box
 from ingest.decode.decoding import decode
@@ -10,7 +10,7 @@ from ingest.derivatives import shaping
 from ingest.derivatives.planes import Planes
 from ingest.derivatives.treatment import Measured, Treatment
 from ingest.workers.page_task import DecodedPage
-from orientation.resampling import Pixels, size_of
+from orientation.resampling import Pixels, grey_of, size_of
 from orientation.turning import turned
 
 
@@ -40,11 +40,15 @@ class TreatedPage:
             planes = Planes.of(picture.pixels, part.turn, self.page.luma)
             to_page = Affine.scaling(*planes.size).inverse()
             return planes, to_page.then(UNDO_TURN[part.turn]).then(picture.to_scan)
-        upright, to_scan = self._upright
-        if part.crop and max(shaping.extent(size_of(upright), self.canvas(part))) < side:
-            upright = self._upright_in_full
-        pixels, to_page = shaping.shaped(upright, part, side)
-        return Planes.of(pixels), to_page.then(to_scan)
+        (upright, to_scan), luma = self._upright, self.page.luma
+        is_short = part.crop and max(shaping.extent(size_of(upright), self.canvas(part))) < side
+        if is_short and self._full is not picture:
+            upright, luma = self._upright_in_full, grey_of(self._full.pixels)
+        lightness, to_page = shaping.shaped(shaping.facing(luma, part), part, side)
+        planes = Planes.of(lightness)
+        if upright.ndim == 3:
+            planes = planes.coloured(partial(shaping.colours, upright, part))
+        return planes, to_page.then(to_scan)
 
     def in_full(self, part: Treatment) -> Planes:
         if part.is_only_a_turn:

@@ -16,7 +16,8 @@ from orientation.geometry.captions import captions
 from orientation.geometry.regions import SIDE, Regions, regions_of
 from orientation.geometry.strips import written_strips
 from orientation.geometry.strokes import Grey, Plane, morphed, reduce
-from orientation.resampling import Pixels, grey_of, size_of
+from orientation.resampling import Pixels, Size, grey_of, size_of
+from orientation.turning import scaled_view
 
 VIEW = 3 * SIDE
 """Pixels. The frame is squeezed into a square of this side, and every mask has half of it."""
@@ -51,9 +52,7 @@ def find_crop(frame: Pixels) -> Crop | None:
     """None for a frame, grey or RGB, that shows nothing but its page."""
     if min(frame.shape[:2]) < max(64, max(frame.shape) / 12):
         return None
-    # Sampled and then averaged, so that a large frame is never read in full.
-    samples = cv2.resize(frame, (2 * VIEW, 2 * VIEW), interpolation=cv2.INTER_NEAREST_EXACT)
-    view, side = reduce(np.asarray(samples, np.uint8), 2), VIEW // 2
+    view, side = scaled_view(frame, (VIEW, VIEW), _sampled), VIEW // 2
     regions = regions_of(reduce(view, VIEW // SIDE), side)
     leaf, certain = _hull(regions.leaf > POSSIBLE), _hull(regions.leaf > CERTAIN)
     if leaf is None or certain is None:
@@ -81,6 +80,12 @@ def find_crop(frame: Pixels) -> Crop | None:
         has_belongings=bool(strips or regions.belonging.max() > CERTAIN),
         doubt="it is not clear where the paper ends" if is_unclear else "",
     )
+
+
+def _sampled(frame: Pixels, size: Size) -> Pixels:
+    """Sampled and then averaged, so that a large frame is never read in full."""
+    samples = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_NEAREST_EXACT)
+    return reduce(np.asarray(samples, np.uint8), 2)
 
 
 def _is_all_paper(regions: Regions, view: Pixels) -> bool:

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import ingest
 from ingest.report.html.leaves import Leaves
 from ingest.report.terminal import as_text
-from tests.ingest.archives import configure, difference, needing, page, published, save
+from tests.ingest.archives import catalogued, configure, difference, needing, page, published, save
 from tests.ingest.test_shaping import spread
 
 
@@ -39,6 +39,22 @@ def test_a_frame_is_trimmed_to_its_paper_and_a_pin_remakes_only_its_page(tmp_pat
     assert published(tmp_path, report.pages[1]).size == (1100, 1100)
     expected = on_film(page(3)).crop((220, 110, 770, 550))
     assert difference(published(tmp_path, report.pages[2]), expected) < 2
+
+
+@pytest.mark.parametrize(
+    ("turn", "treatment"),
+    [(0, ""), (90, "mirror = true"), (180, "invert = true"), (270, "skews.1 = 7")],
+)
+def test_the_colours_of_a_crop_lie_where_they_did_in_the_scan(tmp_path, turn, treatment):
+    patches = np.random.default_rng(turn).integers(40, 216, (9, 12, 3), np.uint8)
+    scan = Image.fromarray(patches).resize((1201, 903), Image.Resampling.BICUBIC)
+    save(tmp_path, "d/1.png", scan)
+    settings = f"turn = {turn}\ncrops.1 = [0.2, 0.15, 0.85, 0.7]\n{treatment}"
+    configure(tmp_path, f"build.sizes = {{ large = 601 }}\n[documents.d]\n{settings}")
+    image = published(tmp_path, ingest.build(tmp_path, jobs=1).pages[0])
+    scan = ImageOps.invert(scan) if "invert" in treatment else scan
+    expected = scan.transform(image.size, Image.AFFINE, catalogued(tmp_path)[0]["transform"])
+    assert np.abs(np.subtract(image, expected, dtype=int)).mean() < 2
 
 
 def test_a_crooked_spread_is_cut_levelled_and_trimmed(tmp_path):
