@@ -32,6 +32,8 @@ _PATIENCE = 30
 """Seconds to wait for the scheduler to answer, and for a worker while it has none."""
 _LEAVE_TAKING = 5
 _AGAIN = "and build again; finished work is kept."
+_LOGGERS = ("distributed.client", "distributed.batched", "tornado.application")
+"""These log a traceback of their own for each thing that a lost scheduler breaks."""
 _DECIDES_THE_BYTES = (
     "archive-ingest",
     "imagecodecs",
@@ -67,8 +69,8 @@ def cluster_pool(address: str, project: Project, progress: Progress) -> Iterator
     except (OSError, ValueError) as error:
         raise IngestError(f"{address}: no Dask scheduler answers there ({error}).") from None
 
-    # The client logs a traceback of its own for each thing that a lost scheduler breaks.
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
+    for name in _LOGGERS:
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     setting = Setting(project.raw, project.refitted_model, _versions(project.refitted_model))
     cluster = _Cluster(client, address)
     submit = partial(cluster.submit, partial(_perform, setting))

@@ -110,11 +110,34 @@ cli.main()
 """
 
 
-def test_a_connection_that_breaks_while_a_result_is_fetched_stops_the_build(dask, tmp_path):
+HUNG_UP = """
+from distributed import Client
+from ingest import cli
+
+submit, message = Client.submit, {"op": "heartbeat-client"}
+
+def hang_up(client):
+    client.scheduler_comm.send(message)  # One waits in the batch, and one comes too late for it.
+    client.scheduler_comm.comm.abort()
+    client._send_to_scheduler_safe(message)
+
+def submit_and_hang_up(client, *arguments, **options):
+    Client.submit = submit
+    task = submit(client, *arguments, **options)
+    client.loop.add_callback(hang_up, client)
+    return task
+
+Client.submit = submit_and_hang_up
+cli.main()
+"""
+
+
+@pytest.mark.parametrize("script", [CUT_OFF, HUNG_UP], ids=["fetching", "sending"])
+def test_a_connection_that_breaks_while_it_is_in_use_stops_the_build(dask, tmp_path, script):
     address, start_worker = dask
     start_worker()
     reel(tmp_path)
-    command = [sys.executable, "-c", CUT_OFF, "build", tmp_path, "--scheduler", address]
+    command = [sys.executable, "-c", script, "build", tmp_path, "--scheduler", address]
     stopped = subprocess.run(command, capture_output=True, text=True, timeout=100)
     assert stopped.returncode == 2
     assert "scheduler is gone" in stopped.stderr
