@@ -26,7 +26,7 @@ async function look(screen) {
   if (state.revision !== reportFrom && !state.building && !screen.isCovered()) {
     await renewReport();
     screen.repaint();
-    reportFrom = state.revision;
+    document.body.dataset.report = reportFrom = state.revision;
   }
   if (before !== writes) return;
   if (state.building) showState("Rebuilding…", "", "");

@@ -82,7 +82,7 @@ class Review(ExitStack):
     def idle(self, *tabs):
         """Waits until the build and the tabs have caught up with the files."""
         for tab in tabs:
-            while (state := self.session.state()).building or state.revision != _idle_at(tab):
+            while (state := self.session.state()).building or not _shows(tab, state.revision):
                 tab.wait_for_timeout(50)
 
     def _build(self):
@@ -91,8 +91,12 @@ class Review(ExitStack):
                 self.session.catch_up(0)
 
 
-def _idle_at(tab):
-    return tab.locator("body").get_attribute("data-idle")
+def _shows(tab, revision):
+    """The report under the dialog is renewed only some time after that closes."""
+    body = tab.locator("body")
+    return body.get_attribute("data-idle") == revision and (
+        body.get_attribute("data-report") == revision or tab.locator("#desk").is_visible()
+    )
 
 
 def press(tab, *keys):

@@ -34,6 +34,16 @@ def test_a_colleagues_pin_shows_before_any_build_has_applied_it(review, tmp_path
         expect(tab.locator("#note")).to_have_value("Ann: see the seal")
 
 
+def test_the_sheet_under_the_dialog_catches_up_when_that_closes(review, tmp_path):
+    tab = review.tab("reel")
+    open_page(tab, 8)
+    configure(tmp_path, THEIRS)
+    review.idle(tab)
+    press(tab, "Escape")
+    review.idle(tab)
+    assert tab.locator("#page-8").get_attribute("data-turn") == "180"
+
+
 def test_a_pin_against_a_colleagues_is_a_clash_and_their_words_keep_their_value(review, tmp_path):
     tab = start(review)
     deaf(tab)
