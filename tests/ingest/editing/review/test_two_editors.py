@@ -21,7 +21,9 @@ def start(review):
 def deaf(tab):
     """From now on the tab hears only that nothing has changed, as between two of its looks."""
     state = tab.evaluate("fetch('api/state').then((reply) => reply.json())")
-    tab.route("**/api/state?", lambda route: route.fulfill(json=state))
+    # A look that is already on its way would still hear the truth, so wait for the next.
+    with tab.expect_response(lambda reply: "x-deaf" in reply.headers):
+        tab.route("**/api/state?", lambda route: route.fulfill(json=state, headers={"x-deaf": "1"}))
 
 
 def test_a_colleagues_pin_shows_before_any_build_has_applied_it(review, tmp_path):
@@ -90,8 +92,9 @@ def test_review_follows_a_second_build_and_one_that_accepts_a_new_order(review, 
     ingest.build(tmp_path)
     expect(tab.locator("[data-tile]")).to_have_count(9)
 
-    save(tmp_path, "reel/0000.jpg", page(30))
-    configure(tmp_path, toml(tmp_path) + "# saved\n")
+    with review.builds:  # A build of the file while it is empty would forget where the pin was.
+        save(tmp_path, "reel/0000.jpg", page(30))
+        configure(tmp_path, toml(tmp_path) + "# saved\n")
     expect(tab.locator("#bar .stopped")).to_contain_text("now land on other scans")
     expect(tab.locator("#bar")).not_to_contain_text("up to date")
     ingest.build(tmp_path, accept_order=True)
@@ -116,6 +119,7 @@ def test_each_tab_undoes_its_own_edits_whatever_else_has_changed(review, tmp_pat
     assert table(tmp_path, "reel") == {"0003.jpg": 90, "0002.jpg": 180}
     assert toml(tmp_path).startswith("# typed meanwhile\n")
 
+    review.idle(one)  # A click is lost if its tile is replaced between press and release.
     open_page(one, 3)
     press(one, "Delete")
     told(one, "Removed the pin of page 3")
