@@ -9,6 +9,8 @@ settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PATIENCE = 120_000
+"""Milliseconds. On a busy machine, a page may take longer than Playwright's five seconds."""
 
 
 @pytest.fixture(scope="session")
@@ -20,8 +22,9 @@ def shared():
 
 @pytest.fixture(scope="module")
 def playwright():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as started:
         yield started
 

@@ -77,6 +77,7 @@ def test_the_home_page_is_sorted_and_narrowed_and_stays_so_after_back(visit):
 
 def test_a_citation_is_copied_with_the_address_that_the_browser_knows(visit, host):
     tab = visit("documents/reel/0007.html#note")
+    tab.evaluate("() => { window.setTimeout = () => 0 }")  # "Copied" would last only two seconds.
     tab.get_by_role("button", name="Copy").click()
     expect(tab.get_by_role("button", name="Copied")).to_be_visible()
     tab.get_by_role("searchbox").press("ControlOrMeta+v")

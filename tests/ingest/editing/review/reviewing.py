@@ -15,10 +15,10 @@ from ingest.editing.review.server import serving
 from ingest.editing.review.session import Session
 from ingest.project import Project
 from orientation import settling
+from tests.conftest import PATIENCE
 from tests.ingest.archives import configure, reel, save
 from tests.orientation.test_settling import leaning
 
-PATIENCE = 120_000
 START = "# ours\n[site]\n"
 
 _settle = settling.settle
@@ -62,12 +62,10 @@ class Review(ExitStack):
         self.address = self.enter_context(self.server).enter_context(serving(self.session, 0))
         self._context = browser.new_context(viewport={"width": 1366, "height": 640})
         self._context.set_default_timeout(PATIENCE)
-        expect.set_options(timeout=PATIENCE)
         builder = threading.Thread(target=self._build)
         builder.start()
         for step in (builder.join, self._ended.set, self._context.close):
             self.callback(step)
-        self.callback(expect.set_options, timeout=None)
 
     def tab(self, document=None):
         """On the report, or on a document's contact sheet."""

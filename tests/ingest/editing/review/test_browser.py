@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from ingest.report.whole import last_build
 from tests.ingest.archives import INGEST, dates, rewritten
 from tests.ingest.editing.review.demo import UNSURE, built_demo, toml
-from tests.ingest.editing.review.reviewing import PATIENCE, press, seen
+from tests.ingest.editing.review.reviewing import press, seen
 
 
 @pytest.fixture
@@ -20,12 +20,10 @@ def tab(browser, demo):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         tab, errors = browser.new_page(), []
         tab.on("pageerror", lambda error: errors.append(error))
-        expect.set_options(timeout=PATIENCE)
         try:
             tab.goto(server.stdout.readline().strip())
             yield tab
         finally:
-            expect.set_options(timeout=None)
             tab.close()
             server.terminate()
     assert not errors
