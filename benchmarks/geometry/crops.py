@@ -43,7 +43,9 @@ def outcome(kept: np.ndarray | None, paper: np.ndarray, slack: float) -> str:
 def cases(pages: list[Page], material: list[Page], count: int) -> Iterator[Case]:
     for page in pages + material:
         if page.paper is not None:
-            yield "real frames", page.colour(), page.paper, 0.01
+            # Leaving a frame whole is enough where its rim is thin, so those are counted apart.
+            rim = "a wide" if np.abs(page.paper - WHOLE).max() > 0.0301 else "a thin"
+            yield f"real frames with {rim} rim", page.colour(), page.paper, 0.01
     rng = np.random.default_rng(8)
     for index, page in enumerate(sample(pages, count)):
         # Without the scan's own backdrop, so that writing often runs to the very edge.
