@@ -6,7 +6,7 @@ import click
 import cv2
 
 from benchmarks.geometry import blanks, cost, crops, flips, spreads, tilts
-from benchmarks.geometry.corpus import UNSEEN_LEAVES, list_material, list_pages, sample
+from benchmarks.geometry.corpus import list_material, list_pages, sample
 
 PARTS = ("flips", "tilts", "spreads", "crops", "blanks", "cost")
 
@@ -28,13 +28,12 @@ def main(parts: tuple[str, ...], shared: Path, count: int, tuning: bool) -> None
     material = list_material(shared / "material", tuning)
     click.echo(f"{len(pages)} pages of the corpus, and {len(material)} of other material")
     written = [page for page in pages if page.kind != "picture" and page.blank != "both"]
-    unseen = [p for p in list_material(shared / "material", True) if p.collection in UNSEEN_LEAVES]
     reports = {
         "flips": flips.report(pages, material),
         "tilts": tilts.report(sample(written, count)),
         "spreads": spreads.report(pages, material, count),
         "crops": crops.report(pages, material, count),
-        "blanks": blanks.report(pages, material + unseen * (not tuning), count),
+        "blanks": blanks.report(pages, material, count),
         "cost": cost.report(shared / "frames"),
     }
     for part in parts or PARTS:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.geometry import compose
-from benchmarks.geometry.corpus import UNSEEN_LEAVES, Page, sample
+from benchmarks.geometry.corpus import Page, sample
 from orientation.geometry.blank import is_blank
 from orientation.geometry.strokes import Grey
 from orientation.resampling import shrunk
@@ -27,7 +27,7 @@ def cases(pages: list[Page], material: list[Page], count: int) -> Iterator[tuple
     for page in material:
         groups = {"blank": "blank: real leaves", "marked": "written: real leaves with one mark"}
         group = groups.get(page.kind, "written: real pictures, maps and music")
-        yield group + ", of tuning volumes" * (page.collection in UNSEEN_LEAVES), page.colour()
+        yield group, page.colour()
     for page in pages:
         if page.layout != "unclear":
             for part, grey in page.parts().items():

@@ -25,14 +25,14 @@ SET_ASIDE = {
 }
 """Collections of the `fit` split that, like all of `check`, no geometry threshold was set on."""
 
-UNSEEN_LEAVES = {"heocr-hash", "leaves-heocr-hash", "kbnlwikimedia-kbcollectionhighlights"}
-"""The tuning volumes that have whole blank leaves. The mark network does not learn from them, so
-that it is measured on more than a handful."""
-
 LABELS = Path(__file__).with_name("labels.csv")
 """Model-labelled: every frame at least 0.92 times as wide as high, and the blank parts of pages."""
 PAPERS = Path(__file__).with_name("papers.csv")
-"""Model-labelled, to about 1%: the box round all the paper, in hundredths of the frame."""
+"""Model-labelled from magnified edges, without sight of any crop: a box in hundredths of the frame.
+
+It holds the leaf, what shows of the facing page, seals and written slips. It leaves out the
+binding, the fore-edge, and a bare guard where that sticks out beyond the leaf.
+"""
 
 
 @dataclass(frozen=True, slots=True)

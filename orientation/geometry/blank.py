@@ -22,8 +22,8 @@ SEAL = 0.025
 """The share of the long side from which a solid shape is no spot or punched hole: 7 mm on A4."""
 
 MARKED = 3.0
-"""The mark network's log odds from which a leaf is kept. On the tuning volumes, which it never
-saw, real marks score 6.9 or more, and fibres, specks and grain 2.8 or less."""
+"""The mark network's log odds from which a leaf is kept. The tuning volumes' marked leaves, which
+it never saw, score 6 or more. Fibres, specks and grain score 2.9 or less."""
 
 LEGIBLE = 3
 """Places where the detector reads unmirrored writing. No blank tuning leaf has more than one."""

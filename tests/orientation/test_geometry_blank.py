@@ -1,8 +1,8 @@
+import random
+
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from orientation.geometry.blank import is_blank
 from tests.orientation.leaves import PAPER, leaf, marked, noisy, shaded, tilted, written
@@ -49,15 +49,12 @@ def test_bare_paper_is_blank(paper, negative):
     assert is_blank(as_filmed(BARE[paper](), negative))
 
 
-@settings(max_examples=40)
-@given(
-    st.sampled_from(["grain", "foxing", "ruling", "sewing", "show-through"]),
-    st.integers(1, 400),
-    st.sampled_from([60, 490, 920]),
-    st.sampled_from([30, 50, 1340]),
-    st.booleans(),
-)
-def test_a_lone_folio_number_keeps_its_page(paper, number, x, y, negative):
+@pytest.mark.parametrize("seed", range(40))
+def test_a_lone_folio_number_keeps_its_page(seed):
+    chance = random.Random(seed)
+    paper = chance.choice(["grain", "foxing", "ruling", "sewing", "show-through"])
+    number, negative = chance.randint(1, chance.choice([9, 400])), chance.random() < 0.5
+    x, y = chance.choice([60, 490, 920]), chance.choice([30, 50, 1340])
     assert not is_blank(as_filmed(marked(BARE[paper](), str(number), (x, y), 20), negative))
 
 
@@ -67,6 +64,13 @@ def test_faint_pencil_keeps_its_page(negative):
     number_on_a_rule = marked(ruled(), "27", (900, 44), 28, PAPER - 60)
     for page in note, number_on_a_rule, written(tone=PAPER - 28):
         assert not is_blank(as_filmed(page, negative))
+
+
+@pytest.mark.parametrize("tone", [40, PAPER - 60])
+@pytest.mark.parametrize("size", [16, 20, 28])
+@pytest.mark.parametrize("figure", "17I")
+def test_a_figure_of_one_stroke_keeps_its_page(figure, size, tone):
+    assert not is_blank(noisy(marked(leaf(), figure, (900, 50), size, tone)))
 
 
 @pytest.mark.parametrize("negative", [False, True])

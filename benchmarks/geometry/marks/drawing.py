@@ -21,15 +21,18 @@ _FIGURES = [
     "71 40 12 77 49 17 71",
     "72 40 12 34 72 72 67 29",
     "00 89 89 44 44 80 80 09",
+    "50 54 49",
+    "50 44 59",
+    "06 29 29 90",
 ]
-"""A pen's paths through 0 to 9 and a cross, as x and y. A point that is doubled is a corner."""
+"""A pen's paths through 0 to 9, a cross, two plain 1s and a tick. A doubled point is a corner."""
 
 _font = cache(ImageFont.load_default)
 
 
 def mark(ink: np.ndarray, rng: Generator) -> np.ndarray:
     """`ink` holds patches of real writing."""
-    kind = rng.choice(5, p=[0.3, 0.12, 0.06, 0.32, 0.2])
+    kind = rng.choice(5, p=[0.32, 0.18, 0.05, 0.27, 0.18])
     if kind < 3:
         return _placed((_figures, _type, _stamp)[kind](rng), rng)
     writing, zoom = ink[rng.integers(len(ink))], max(1, rng.uniform(0, 2))
@@ -44,8 +47,8 @@ def mark(ink: np.ndarray, rng: Generator) -> np.ndarray:
 
 
 def fault(ink: np.ndarray, rng: Generator) -> np.ndarray:
-    """With its strength: show-through, foxing, dust, ruling, mottling or a hair."""
-    layer, kind = np.zeros((SIDE, SIDE), np.float32), rng.integers(7)
+    """With its strength: show-through, foxing, dust, ruling, mottling, a fibre or a stain."""
+    layer, kind = np.zeros((SIDE, SIDE), np.float32), rng.integers(8)
     if kind < 2:
         behind = ink[rng.integers(len(ink))][:SIDE, ::-1][:, :SIDE].astype(np.float32) / 255
         blur = rng.uniform(1.5, 3.5)
@@ -65,8 +68,23 @@ def fault(ink: np.ndarray, rng: Generator) -> np.ndarray:
         return cv2.GaussianBlur(layer, (0, 0), rng.uniform(0.5, 1.2))
     if kind == 5:
         return sum(mottle(cells, rng) * rng.uniform(0, 0.025) for cells in rng.integers(8, 60, 2))
-    path = rng.uniform(10, 70, 2) + np.cumsum(rng.normal(rng.normal(0, 5, 2), 2, (4, 2)), axis=0)
-    return _stroked([path], 1) / np.float32(255) * rng.uniform(0.03, 0.15)
+    return _fibre(rng) if kind == 6 else _stain(rng)
+
+
+def _fibre(rng: Generator) -> np.ndarray:
+    """Fainter than any lone mark, and it may be curled."""
+    angles = rng.uniform(0, 7) + rng.normal(0, 0.5) * np.arange(6) + rng.normal(0, 0.2, 6)
+    steps = rng.uniform(2, 6) * np.column_stack([np.cos(angles), np.sin(angles)])
+    path = rng.uniform(10, 70, 2) + np.cumsum(steps, axis=0)
+    return _stroked([path], 1) / np.float32(255) * rng.uniform(0.03, 0.16)
+
+
+def _stain(rng: Generator) -> np.ndarray:
+    """Darkest along its tide line."""
+    across, down = np.indices((SIDE, SIDE)) - rng.uniform(0, SIDE, (2, 1, 1))
+    within = rng.uniform(12, 60) - np.hypot(across, down) + 1.5 * mottle(rng.integers(5, 20), rng)
+    depth = (within / 1.5).clip(0, 1) * (0.35 + np.exp(-np.abs(within) / rng.uniform(2, 6)))
+    return (depth * rng.uniform(0.04, 0.2)).astype(np.float32)
 
 
 def mottle(cells: int, rng: Generator) -> np.ndarray:
@@ -74,7 +92,7 @@ def mottle(cells: int, rng: Generator) -> np.ndarray:
 
 
 def _figures(rng: Generator) -> np.ndarray:
-    count = rng.integers(1, 4)
+    count = _count(rng)
     height, slant, paths = rng.uniform(9, 46 - 8 * count), rng.uniform(-0.1, 0.5), []
     for place in range(count):
         points = [[int(x), int(y)] for x, y in _FIGURES[rng.integers(len(_FIGURES))].split()]
@@ -83,6 +101,11 @@ def _figures(rng: Generator) -> np.ndarray:
         path[:, 0] += place * height * 0.8 - slant * path[:, 1]
         paths.append(path + np.array([16, 12]))
     return _stroked(paths, rng.uniform(1, 1.3 + height / 12))
+
+
+def _count(rng: Generator) -> int:
+    """Of figures. One alone is the hardest to tell from a speck."""
+    return int(rng.choice([1, 1, 1, 2, 3]))
 
 
 def _stroked(paths: list[np.ndarray], width: float) -> np.ndarray:
@@ -96,8 +119,8 @@ def _stroked(paths: list[np.ndarray], width: float) -> np.ndarray:
 
 
 def _type(rng: Generator) -> np.ndarray:
-    letters = list("0123456789" if rng.random() < 0.7 else "ivxABCEGLRS")
-    layer, text = Image.new("L", (SIDE, SIDE)), "".join(rng.choice(letters, rng.integers(1, 4)))
+    letters = list("1110123456789" if rng.random() < 0.6 else "iiiIIvxABCEGLRS")
+    layer, text = Image.new("L", (SIDE, SIDE)), "".join(rng.choice(letters, _count(rng)))
     ImageDraw.Draw(layer).text((8, 8), text, 255, _font(int(rng.integers(11, 36))))
     return np.asarray(layer)
 
@@ -110,7 +133,7 @@ def _stamp(rng: Generator) -> np.ndarray:
 def _placed(layer: np.ndarray, rng: Generator) -> np.ndarray:
     left, top, width, height = cv2.boundingRect(layer)
     centre = np.array([left + width / 2, top + height / 2])
-    matrix = cv2.getRotationMatrix2D(centre, rng.normal(0, 8) + 90 * (rng.random() < 0.1), 1)
+    matrix = cv2.getRotationMatrix2D(centre, rng.laplace(0, 5) + 90 * (rng.random() < 0.1), 1)
     reach = np.maximum(SIDE - 10 - np.array([width, height]), 2) / 2
     matrix[:, 2] += SIDE / 2 - centre + rng.uniform(-reach, reach)
     return cv2.warpAffine(layer.astype(np.float32) / max(layer.max(), 1), matrix, (SIDE, SIDE))

@@ -18,11 +18,12 @@ def example(
     ground = ground[top : top + SIDE, left : left + SIDE]
     paper = np.rot90(ground[:: rng.choice([1, -1])], rng.integers(4)).astype(np.float32)
     paper = (200 + (paper - 200) * rng.uniform(0.8, 1.4)).clip(5) * rng.uniform(0.85, 1.1)
-    for _ in range(rng.binomial(2, 0.25)):
+    for _ in range(rng.binomial(3, 0.22)):
         paper *= 1 - fault(patches["ink"], rng)
     strength = 1.0
     if marked and not is_picture:
-        cover, strength = mark(patches["ink"], rng), np.exp(rng.uniform(np.log(0.09), 0))
+        faintest = rng.choice([0.09, 0.09, 0.09, 0.6])
+        cover, strength = mark(patches["ink"], rng), np.exp(rng.uniform(np.log(faintest), 0))
         if (paper * cover).sum() <= 120 * cover.sum():
             return None
         # A lone stroke has to be darker than a line of writing before anyone could call it a mark.
