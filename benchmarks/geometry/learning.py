@@ -15,6 +15,8 @@ from orientation.training.muon import Muon
 from orientation.training.precision import quickest_precision
 
 RATE = 4e-3
+GENTLE = 0.25
+"""The share of that rate at which pretrained weights change."""
 
 
 def begin(shared: Path) -> list[Page]:
@@ -34,14 +36,17 @@ def follow(losses: Iterable[float], steps: int) -> None:
 class Learner:
     """The rate rises briefly, holds, and then falls to nothing over the given steps."""
 
-    def __init__(self, model: nn.Module, steps: int) -> None:
+    def __init__(self, model: nn.Module, steps: int, pretrained: Iterable[Tensor] = ()) -> None:
         self._model = model.to(memory_format=torch.channels_last)
         self._rates = (RATE * min((at + 1) / 50, 1, 1.6 * (1 - at / steps)) for at in range(steps))
-        self._rate = torch.tensor(RATE)
-        kernels = [each.conv.weight for each in model.modules() if isinstance(each, Layer)]
-        rest = [each for each in model.parameters() if all(each is not one for one in kernels)]
-        adam = torch.optim.AdamW(rest, self._rate, weight_decay=0, foreach=False)
-        self._optimisers = Muon(kernels, self._rate), adam
+        self._rate, self._gentle_rate = torch.tensor(RATE), torch.tensor(RATE)
+        old = dict.fromkeys(pretrained)
+        layers = (each for each in model.modules() if isinstance(each, Layer))
+        kernels = dict.fromkeys(each.conv.weight for each in layers if each.conv.weight not in old)
+        rest = [each for each in model.parameters() if each not in kernels | old]
+        groups = [{"params": rest}, {"params": list(old), "lr": self._gentle_rate}]
+        adam = torch.optim.AdamW(groups, self._rate, weight_decay=0, fused=True)
+        self._optimisers = Muon(list(kernels), self._rate), adam
 
     def answer(self, planes: Tensor) -> Tensor:
         with quickest_precision("cpu"):
@@ -49,6 +54,7 @@ class Learner:
 
     def learn(self, loss: Tensor) -> None:
         self._rate.fill_(next(self._rates))
+        self._gentle_rate.copy_(GENTLE * self._rate)
         self._model.zero_grad()
         loss.backward()
         for optimiser in self._optimisers:

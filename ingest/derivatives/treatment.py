@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 REVISION = 2
 """Raise it when the same pixels and settings would be encoded differently."""
 
-GEOMETRY_REVISION = 3
+GEOMETRY_REVISION = 4
 """Raise it when tilts, gutters, crops or blank pages would be found differently."""
 
 STRAIGHTENING_REVISION = 2

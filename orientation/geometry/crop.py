@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from orientation.geometry.belongings import belongings
 from orientation.geometry.captions import captions
 from orientation.geometry.regions import SIDE, Regions, regions_of
-from orientation.geometry.strips import written_strips
+from orientation.geometry.strips import rulers, written_strips
 from orientation.geometry.strokes import Grey, Plane, morphed, reduce
 from orientation.resampling import Pixels, Size, grey_of, size_of
 from orientation.turning import scaled_view
@@ -23,8 +23,10 @@ VIEW = 3 * SIDE
 """Pixels. The frame is squeezed into a square of this side, and every mask has half of it."""
 MARGIN, WORTHWHILE = 0.006, 0.008
 """Shares of the long side: kept so that the leaf's edge shows, and the least that is trimmed."""
-POSSIBLE, CERTAIN = -0.3, 1.5
+POSSIBLE, LIKELY, CERTAIN = -0.3, 0.7, 1.5
 """The network's log odds. All that may be the document is kept."""
+BLUR = 5
+"""Pixels of a mask over which the network's doubt spreads."""
 UNCLEAR = 0.08
 """The share of the frame between the possible leaf's side and the certain one's that lists it."""
 SAME = 4
@@ -54,7 +56,7 @@ def find_crop(frame: Pixels) -> Crop | None:
         return None
     view, side = scaled_view(frame, (VIEW, VIEW), _sampled), VIEW // 2
     regions = regions_of(reduce(view, VIEW // SIDE), side)
-    leaf, certain = _hull(regions.leaf > POSSIBLE), _hull(regions.leaf > CERTAIN)
+    leaf, certain = _hull(_paper(regions)), _hull(regions.leaf > CERTAIN)
     if leaf is None or certain is None:
         return None
     long_side = max(frame.shape) / np.array(size_of(frame), np.float32)
@@ -67,7 +69,7 @@ def find_crop(frame: Pixels) -> Crop | None:
         return None
     beside = _pieces(belongings(regions, small) > 0)
     document = np.concatenate([_with_corners(leaf), *beside])
-    strips = list(written_strips(frame, regions, _outside(document)))
+    strips = list(written_strips(frame, regions, _outside(leaf)))
     document = np.concatenate([document, *strips])
     writing = _writing_beside(document, regions, frame, view)
     is_unclear |= any(_runs_on(leaf, each) for each in writing)
@@ -88,6 +90,12 @@ def _sampled(frame: Pixels, size: Size) -> Pixels:
     return reduce(np.asarray(samples, np.uint8), 2)
 
 
+def _paper(regions: Regions) -> NDArray[np.bool_]:
+    """The network's doubt spreads a little past every edge, so a thin band of it is no paper."""
+    possible = morphed((regions.leaf > POSSIBLE).view(np.uint8), cv2.MORPH_ERODE, 2 * BLUR + 1)
+    return (regions.leaf > LIKELY) | (possible > 0)
+
+
 def _is_all_paper(regions: Regions, view: Pixels) -> bool:
     """The network can take a ruled border or a white sheet's last line for the leaf's edge."""
     colours, is_leaf = view[::3, ::3], regions.leaf[::3, ::3] > POSSIBLE
@@ -102,7 +110,7 @@ def _writing_beside(
     document: Points, regions: Regions, frame: Pixels, view: Pixels
 ) -> list[Points]:
     """The corners of each word or figure that lies neither on the document nor on apparatus."""
-    apparatus = morphed((regions.apparatus > 0).view(np.uint8), cv2.MORPH_DILATE, 7)
+    apparatus = morphed((regions.apparatus > 0) | rulers(regions), cv2.MORPH_DILATE, 7)
     surroundings = morphed(_outside(document) & (1 - apparatus), cv2.MORPH_ERODE, 3)
     if not surroundings.any():
         return []
@@ -136,7 +144,7 @@ def _with_corners(hull: Points) -> Points:
     if len(hull) <= 4:
         return hull
     corners = cv2.approxPolyN(hull, 4).reshape(-1, 2)
-    tips = corners.clip(hull.min(axis=0) - 1, hull.max(axis=0) + 1)
+    tips = corners.clip(hull.min(axis=0) - 2, hull.max(axis=0) + 2)
     return np.concatenate([hull, tips], dtype=np.int32)
 
 

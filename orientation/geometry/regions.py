@@ -18,7 +18,7 @@ from orientation.resampling import Pixels
 WEIGHTS = Path(__file__).with_name("regions.onnx")
 SIDE = 192
 """The network sees every frame squeezed into a square of this many pixels."""
-_OPPONENTS = np.array([[0.3, 0.59, 0.11, -128], [1.5, -1.5, 0, 0], [0.75, 0.75, -1.5, 0]])
+OPPONENTS = np.array([[0.3, 0.59, 0.11, -128], [1.5, -1.5, 0, 0], [0.75, 0.75, -1.5, 0]])
 """Tone, red against green, and yellow against blue. A shadow changes the first alone."""
 
 _session = cache(session)
@@ -45,6 +45,6 @@ def regions_of(square: Pixels, side: int) -> Regions:
 
 def planes_of(square: Pixels) -> Plane:
     """(SIDE, SIDE, 6): the colours, and their relief, compressed so that white shows on white."""
-    colours = cv2.transform(square.astype(np.float32), _OPPONENTS)
+    colours = cv2.transform(square.astype(np.float32), OPPONENTS)
     relief = colours - cv2.blur(colours, (17, 17))
     return np.asarray(cv2.merge([colours / 64, 2 * relief / (np.abs(relief) + 12)]), np.float32)

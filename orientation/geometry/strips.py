@@ -15,12 +15,14 @@ from orientation.resampling import Pixels, grey_of, resized, size_of
 
 FRAME = 1400
 """Pixels. The detector's network sees the frame with this long side."""
-APPARATUS = -1.0
-"""The region network's log odds from which a thing is looked at."""
+THING = -1.0
+"""The region network's log odds from which a thing is looked at, as apparatus or as a slip."""
 THINNEST = 2.5
 """Pixels of the mask, from a thing's middle to its edge. A line of writing needs that much room."""
 SHORTEST = 0.1
 """The share of the frame. The region network knows a shorter slip for what it is."""
+RULER = 0.3
+"""The share of the frame that a ruler spans at least."""
 LOOKS, WRITTEN, CLEARLY = 8, 2, 0.85
 """How many places on a thing are looked at, how many views must show writing, and how surely.
 On the tuning frames, a ruler does so only where it bears its library's name."""
@@ -28,9 +30,16 @@ CONTRAST = 30
 """Grey levels. The network would stretch the grain of leather or wood until it read as strokes."""
 
 
+def rulers(regions: Regions) -> Grey:
+    """A mask of long things that may be apparatus. Their ticks would pass for the figure 1."""
+    things = morphed(_things(regions), cv2.MORPH_CLOSE, 9)
+    shape = 1, int(RULER * len(things)) | 1
+    return morphed(things, cv2.MORPH_OPEN, *shape) | morphed(things, cv2.MORPH_OPEN, *shape[::-1])
+
+
 def written_strips(frame: Pixels, regions: Regions, outside: Grey) -> Iterator[NDArray[np.int32]]:
     """The outline of each thing that bears words, in the mask of what is off the document."""
-    things = outside & (regions.apparatus > APPARATUS)
+    things = outside & _things(regions)
     depth = cv2.distanceTransform(things, cv2.DIST_L2, 3)
     is_middle = (depth >= THINNEST) & (depth + 0.5 >= cv2.dilate(depth, np.ones((3, 3), np.uint8)))
     _, labels = cv2.connectedComponents(things)
@@ -43,6 +52,10 @@ def written_strips(frame: Pixels, regions: Regions, outside: Grey) -> Iterator[N
         if _show_writing([_patch(frame, outside, place) for place in places]):
             points = np.argwhere(labels == label)[:, ::-1].astype(np.int32)
             yield np.asarray(cv2.convexHull(points)[:, 0], np.int32)
+
+
+def _things(regions: Regions) -> Grey:
+    return (np.maximum(regions.apparatus, regions.belonging) > THING).view(np.uint8)
 
 
 def _show_writing(patches: list[Grey]) -> bool:

@@ -20,11 +20,14 @@ OUTPUTS = LATIN + len(SCRIPTS)
 
 
 class Layer(nn.Module):  # type: ignore[misc]
-    def __init__(self, before: int, after: int, kernel: int, stride: int) -> None:
+    def __init__(
+        self, before: int, after: int, kernel: int, stride: int, groups: int = 1, relu: bool = True
+    ) -> None:
         super().__init__()
-        self.conv = nn.Conv2d(before, after, kernel, stride, (kernel - 1) // 2, bias=False)
+        padding = (kernel - 1) // 2
+        self.conv = nn.Conv2d(before, after, kernel, stride, padding, groups=groups, bias=False)
         self.norm = nn.BatchNorm2d(after)
-        self.adds = before == after and stride == 1
+        self.adds, self.relu = before == after and stride == 1, relu
 
     def fused(self) -> tuple[Tensor, Tensor]:
         """The kernel and bias that do the work of the convolution and its norm together."""
@@ -33,11 +36,13 @@ class Layer(nn.Module):  # type: ignore[misc]
         return self.conv.weight * gain[:, None, None, None], bias
 
     def forward(self, x: Tensor) -> Tensor:
+        conv = self.conv
         if self.training:
-            y = self.norm(self.conv(x))
+            y = self.norm(conv(x))
         else:
-            y = nn.functional.conv2d(x, *self.fused(), self.conv.stride, self.conv.padding)
-        return (y + x if self.adds else y).relu_()
+            y = nn.functional.conv2d(x, *self.fused(), conv.stride, conv.padding, 1, conv.groups)
+        y = y + x if self.adds else y
+        return y.relu_() if self.relu else y
 
 
 class PatchNetwork(nn.Module):  # type: ignore[misc]

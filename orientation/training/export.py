@@ -45,9 +45,11 @@ class Graph:
 
     def layer(self, layer: Layer, x: str) -> str:
         """In floats."""
-        geometry = {"strides": layer.conv.stride, "pads": layer.conv.padding * 2}
+        conv = layer.conv
+        geometry = {"strides": conv.stride, "pads": conv.padding * 2, "group": conv.groups}
         y = self.node("Conv", x, *map(self.constant, layer.fused()), **geometry)
-        return self.node("Relu", self.node("Add", y, x) if layer.adds else y)
+        y = self.node("Add", y, x) if layer.adds else y
+        return self.node("Relu", y) if layer.relu else y
 
     def model(self, kind: int, takes: _Shape, gives: _Shape) -> onnx.ModelProto:
         """The graph takes "patches" of an ONNX `kind`, and gives its last node's floats."""

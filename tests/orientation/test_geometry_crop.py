@@ -1,8 +1,6 @@
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from orientation.geometry.crop import find_crop
 from tests.orientation.leaves import leaf, marked, noisy, written
@@ -46,15 +44,12 @@ def test_a_hanging_seal_and_a_slip_are_kept(backdrop):
     assert_keeps(pixels, (200, 150, 1400, 1750))
 
 
-@settings(max_examples=30)
-@given(
-    st.sampled_from([(110, 30, 35), (30, 75, 50), (95, 58, 32), (25, 25, 28)]),
-    st.sampled_from([(25, 5, -10), (-22, -8, 0), (20, 20, 20)]),
-    st.integers(300, 1100),
-    st.integers(1620, 1790),
-    st.integers(40, 80),
-)
-def test_a_seal_of_nearly_the_cloths_own_colour_is_kept(cloth, difference, x, y, radius):
+@pytest.mark.parametrize("cloth", [(110, 30, 35), (30, 75, 50), (95, 58, 32), (25, 25, 28)])
+@pytest.mark.parametrize("difference", [(25, 5, -10), (-22, -8, 0), (20, 20, 20)])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_seal_of_nearly_the_cloths_own_colour_is_kept(cloth, difference, seed):
+    rng = np.random.default_rng([seed, *cloth, abs(difference[0])])
+    x, y, radius = rng.integers((300, 1620, 40), (1100, 1790, 80)).tolist()
     pixels = frame()
     pixels[(pixels == BACKDROPS["film"]).all(axis=2)] = cloth
     cv2.line(pixels, (x, 1540), (x, y), (150, 120, 70), 5)

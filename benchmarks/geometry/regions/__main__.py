@@ -13,7 +13,7 @@ from orientation.geometry.regions import WEIGHTS
 
 @click.command()
 @click.option("--shared", default="../shared", type=click.Path(exists=True, path_type=Path))
-@click.option("--steps", default=14000)
+@click.option("--steps", default=10000)
 @click.option("--to", default=WEIGHTS, type=click.Path(path_type=Path))
 def main(shared: Path, steps: int, to: Path) -> None:
     """Train the region network on the tuning collections, and write its weights."""

@@ -15,7 +15,8 @@ USUAL = 24
 BACKDROP, LEAF, APPARATUS = (0, 0, 0, USUAL), (255, 0, 0, USUAL), (0, 0, 255, USUAL)
 BELONGING = 0, 255, 0, 255
 """A seal or a slip is small, and losing it is the worst error."""
-UNKNOWN = 0, 0, 0, 0
+IN_THE_BOX = 255, 0, 0, 0
+"""Just inside a labelled box. The paper reaches it somewhere along each side."""
 
 SQUARE = np.float32([(0, 0), (1, 0), (1, 1), (0, 1)])
 

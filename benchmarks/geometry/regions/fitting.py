@@ -15,17 +15,18 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from benchmarks.geometry.learning import Learner
+from benchmarks.geometry.regions import backbone
 from benchmarks.geometry.regions.canvas import USUAL
 from benchmarks.geometry.regions.scenes import Sources, scene
 from orientation.geometry.regions import SIDE, planes_of
 from orientation.training.architecture import Layer
 from orientation.training.export import Graph
 
-WIDTHS = 24, 40, 48, 56
-"""Channels at a quarter of the frame's size, and at each half of that."""
+WIDTHS = 24, 32, 48, 64
+"""Channels on the way up: at a quarter of the frame's size, and at each half of that."""
 BATCH = 16
-FRESH, REMEMBERED = 8, 1500
-"""Composing a frame costs as much as learning from it, so the hard ones are shown again."""
+FRESH, REMEMBERED = 11, 1500
+"""The rest of each batch shows the harder of the recent frames again."""
 
 
 @dataclass(slots=True)
@@ -40,24 +41,24 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        stem = nn.Sequential(Layer(6, 16, 4, 2), Layer(16, WIDTHS[0], 3, 2))
-        steps = [(Layer(a, b, 3, 2), Layer(b, b, 3, 1)) for a, b in pairwise(WIDTHS)]
-        self.down = nn.ModuleList([stem, *(nn.Sequential(*step) for step in steps)])
-        self.down[-1].append(Layer(WIDTHS[-1], WIDTHS[-1], 3, 1))
+        self.down = backbone.stages()
+        pairs = zip(backbone.WIDTHS, WIDTHS, strict=True)
+        self.across = nn.ModuleList(Layer(a, b, 1, 1) for a, b in pairs)
         self.up = nn.ModuleList(Layer(a, b, 3, 1) for a, b in pairwise(WIDTHS[::-1]))
         self.last = Layer(WIDTHS[0], WIDTHS[0], 3, 1)
         self.head = nn.Conv2d(WIDTHS[0], 3 * 4, 1)
 
     def forward(self, x: Tensor) -> Tensor:
-        levels = [x := step(x) for step in self.down]
-        for step, level in zip(self.up, levels[-2::-1], strict=True):
+        levels = [across(x := down(x)) for down, across in zip(self.down, self.across, strict=True)]
+        x = levels.pop()
+        for step, level in zip(self.up, levels[::-1], strict=True):
             x = nn.functional.interpolate(step(x), scale_factor=2) + level
         return nn.functional.pixel_shuffle(self.head(self.last(x)), 2)
 
 
 def fit(model: Network, sources: Sources, steps: int, rng: Generator) -> Iterator[float]:
     """Yields each step's loss."""
-    learner = Learner(model, steps)
+    learner = Learner(model, steps, model.down.parameters())
     shown: list[_Example] = []
     for _ in range(steps):
         fresh = [_Example(*scene(sources, rng)) for _ in range(FRESH)]
@@ -86,21 +87,31 @@ def _tensors(batch: list[_Example], rng: Generator) -> tuple[Tensor, Tensor]:
 
 
 def _losses(odds: Tensor, truth: Tensor) -> Tensor:
-    """It does no harm to take a slip for a leaf, and little to miss some apparatus."""
+    """It does little harm to take a slip for a leaf, or to miss some apparatus."""
     shares, counts = truth[:, :3] / 255, truth[:, 3] / USUAL
     errors = nn.functional.binary_cross_entropy_with_logits(odds, shares, reduction="none")
     leaf, belonging, apparatus = errors.unbind(1)
-    plain = (1 - shares[:, 1]) * counts.clamp(max=1)
-    return (plain * leaf + 2 * counts * belonging + 0.4 * counts * apparatus).mean((1, 2))
+    plain = (1 - shares[:, 1] / 2) * counts.clamp(max=1)
+    # What lies just round a seal counts for more too, or the seal would get a halo.
+    grave = torch.maximum(counts, 0.3 * nn.functional.max_pool2d(counts, 5, 1, 2))
+    places = (plain * leaf + 2 * grave * belonging + 0.4 * counts * apparatus).mean((1, 2))
+    return places + _extent_losses(odds[:, :2].amax(1), shares[:, :2].amax(1))
+
+
+def _extent_losses(odds: Tensor, shares: Tensor) -> Tensor:
+    """For the rows and columns that the document reaches, since one stray speck widens a crop."""
+    reach, truth = (torch.cat([each.amax(1), each.amax(2)], dim=1) for each in (odds, shares))
+    return nn.functional.binary_cross_entropy_with_logits(reach, truth, reduction="none").mean(1)
 
 
 def export(model: Network, path: Path) -> None:
     graph, x, levels = Graph(), "patches", []
-    for step in model.eval().down:
-        for layer in step:
-            x = graph.layer(layer, x)
-        levels.append(x)
-    for step, level in zip(model.up, levels[-2::-1], strict=True):
+    for stage, across in zip(model.eval().down, model.across, strict=True):
+        for block in stage:
+            x = block.drawn(graph, x)
+        levels.append(graph.layer(across, x))
+    x = levels.pop()
+    for step, level in zip(model.up, levels[::-1], strict=True):
         doubled = graph.node("Resize", graph.layer(step, x), "", graph.constant([1, 1, 2, 2]))
         x = graph.node("Add", doubled, level)
     x = graph.node(

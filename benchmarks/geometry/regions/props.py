@@ -30,15 +30,15 @@ def ground(rng: Generator) -> np.ndarray:
 
 
 def seal(canvas: Canvas, _: np.ndarray, rng: Generator) -> None:
-    """On a cord or a tag, or at the edge. One in three has about the backdrop's own colour."""
+    """On a cord or a tag, or at the edge. Two in five have about the backdrop's own colour."""
     radius = min(rng.uniform(0.025, 0.11), max(canvas.room() / 2, 0.025))
     x, y = rng.uniform(0.08, 0.92), 1 + rng.uniform(0, max(canvas.room() - radius, 0.01))
     wax = WAXES[rng.integers(len(WAXES))] * rng.uniform(0.7, 1.3) + rng.normal(0, 12, 3)
     shadow = rng.uniform(0.1, 0.5) * (rng.random() < 0.7)
-    if rng.random() < 0.33:
+    if rng.random() < 0.4:
         column, row = canvas.placed([(x, y)])[0].astype(int).clip(0, len(canvas.pixels) - 1)
         change = rng.normal(0, 1, 3)
-        wax = canvas.pixels[row, column] + change / np.linalg.norm(change) * rng.uniform(15, 45)
+        wax = canvas.pixels[row, column] + change / np.linalg.norm(change) * rng.uniform(12, 45)
     if rng.random() < 0.8:
         half, start = np.exp(rng.uniform(-7, -3.7)), x + rng.normal(0, 0.02)
         cord = [(start - half, 0.97), (start + half, 0.97), (x + half, y), (x - half, y)]
@@ -52,15 +52,18 @@ def seal(canvas: Canvas, _: np.ndarray, rng: Generator) -> None:
 def slip(canvas: Canvas, page: np.ndarray, rng: Generator) -> None:
     """A piece of another page, which overlaps the leaf or lies near it."""
     width, height = rng.uniform(0.07, 0.5), rng.uniform(0.05, 0.3)
+    if is_strip := rng.random() < 0.2:
+        width, height = rng.uniform(0.5, 1), rng.uniform(0.035, 0.1)
     left = rng.uniform(-0.05, 1.05 - width)
-    top = 1 + (rng.uniform(-0.5, 0) * height if rng.random() < 0.75 else rng.uniform(0, 0.08))
-    rows, columns = (np.multiply(page.shape[:2], (height, width)) * rng.uniform(0.7, 1.4)).astype(
-        int
-    )
+    overlaps = rng.random() < (0.2 if is_strip else 0.75)
+    top = 1 + (rng.uniform(-0.5, 0) * height if overlaps else rng.uniform(0, 0.08))
+    rows, columns = (
+        np.multiply(page.shape[:2], (height, width)) * rng.uniform(0.7, min(1.4, 1 / width))
+    ).astype(int)
     y, x = (np.subtract(page.shape[:2], (rows, columns)) * rng.uniform(0.2, 0.8, 2)).astype(int)
     tint = np.diag(rng.uniform(0.7, 1.2, 3) if rng.random() < 0.4 else np.ones(3))
     piece = cv2.transform(page[y : y + rows + 2, x : x + columns + 2], tint)
-    if rng.random() < 0.4:
+    if not is_strip and rng.random() < 0.4:
         piece = _label(np.median(piece, axis=(0, 1)), rng)
     shape = oblong(left, top, left + width, top + height) + rng.normal(0, 0.005, (4, 2))
     canvas.paint(shape, piece, BELONGING, rng.uniform(0, 0.3))

@@ -11,9 +11,9 @@ from benchmarks.geometry.regions import props
 from benchmarks.geometry.regions.canvas import (
     APPARATUS,
     BACKDROP,
+    IN_THE_BOX,
     LEAF,
     SQUARE,
-    UNKNOWN,
     Canvas,
     oblong,
     textured,
@@ -62,14 +62,14 @@ def sources_of(pages: list[Page]) -> Sources:
 
 def scene(sources: Sources, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     """A frame and its truth."""
-    kind = rng.choice([_real, _composed, _bare], p=[0.33, 0.53, 0.14])
+    kind = rng.choice([_real, _composed, _bare], p=[0.45, 0.44, 0.11])
     canvas = kind(sources, rng)
-    is_leaf = canvas.truth[..., :1] > 0
+    bare = canvas.truth.copy()
     for prop, chance in CHANCES.items():
         for _ in range(rng.binomial(2, chance / (2 if kind is _composed else 5))):
             if (side := canvas.turned(rng.integers(4))).room() > 0.04:
                 prop(side, _page(sources, rng), rng)
-    truth = cv2.copyTo(_ALL_LEAF, is_leaf.view(np.uint8), canvas.truth)
+    truth = cv2.copyTo(bare, bare[..., 0].copy(), canvas.truth)
     return _photographed(canvas.pixels, rng), truth
 
 
@@ -86,7 +86,7 @@ def _real(sources: Sources, rng: Generator) -> Canvas:
     choices = (_pick(sources.frames, rng) for _ in range(2))
     image, box = min(choices, key=lambda frame: np.prod(frame[1][2:] - frame[1][:2]))
     # The frame's rim is drawn out to widen its backdrop, but only where that is not paper.
-    margins = np.where(np.abs(box - (0, 0, 1, 1)) > 0.025, rng.exponential(0.06, 4), 0)
+    margins = np.where(np.abs(box - (0, 0, 1, 1)) > 0.012, rng.exponential(0.06, 4), 0)
     margins = margins * (rng.random() < 0.6) - rng.uniform(0, 0.025, 4)
     corners = SIDE * oblong(*margins[:2].clip(max=0.3), *1 - margins[2:].clip(max=0.3))
     matrix = cv2.getPerspectiveTransform(SQUARE * STORED, corners)
@@ -96,8 +96,8 @@ def _real(sources: Sources, rng: Generator) -> Canvas:
     truth[..., 2] = 255 * is_busy
     leaf = cv2.perspectiveTransform(oblong(*box)[None] * STORED, matrix)[0]
     canvas = Canvas(pixels, truth, leaf)
-    canvas.label(oblong(-0.006, -0.006, 1.006, 1.006), UNKNOWN)
-    canvas.label(oblong(0.012, 0.012, 0.988, 0.988), LEAF)
+    canvas.label(SQUARE, IN_THE_BOX)
+    canvas.label(oblong(0.025, 0.025, 0.975, 0.975), LEAF)
     if rng.random() < 0.4:
         inner = oblong(0.05, 0.05, 0.95, 0.95)
         page, own = _page(sources, rng), cv2.mean(_within(image, box))[:3]
