@@ -55,4 +55,6 @@ def _odds(frame: Pixels, across: float, down: float) -> float:
     top = min(max(0, int(down * height) - side // 2), height - side)
     window = _lifted(grey_of(frame[top : top + side, left : left + side]))
     tone = float(np.median(window[::4, ::4]))
-    return float(marks.mark_scores(window, tone, WINDOW)[2:-2, 2:-2].max())
+    # On wood or a grey cradle, a caption may be dark or light.
+    views = (window, tone), (~window, 255 - tone)
+    return max(float(marks.mark_scores(*view, WINDOW)[2:-2, 2:-2].max()) for view in views)

@@ -71,7 +71,10 @@ def find_crop(frame: Pixels) -> Crop | None:
     document = np.concatenate([_with_corners(leaf), *beside])
     strips = list(written_strips(frame, regions, _outside(leaf)))
     document = np.concatenate([document, *strips])
-    writing = _writing_beside(document, regions, frame, view)
+    apparatus = (regions.apparatus > CERTAIN).view(np.uint8)
+    if not (strips or beside):  # Or a seeming ruler may be the rest of a line that is kept.
+        apparatus |= rulers(regions)
+    writing = _writing_beside(document, apparatus, frame, view)
     is_unclear |= any(_runs_on(leaf, each) for each in writing)
     kept = np.concatenate([document, *writing])
     reach = (MARGIN * long_side + 0.5 / side) * _corners(-1, -1, 2, 2)
@@ -106,11 +109,9 @@ def _is_all_paper(regions: Regions, view: Pixels) -> bool:
     return bool(np.abs(inside - outside).max() < SAME and is_alike[~is_leaf].mean() > 0.8)
 
 
-def _writing_beside(
-    document: Points, regions: Regions, frame: Pixels, view: Pixels
-) -> list[Points]:
+def _writing_beside(document: Points, apparatus: Grey, frame: Pixels, view: Pixels) -> list[Points]:
     """The corners of each word or figure that lies neither on the document nor on apparatus."""
-    apparatus = morphed((regions.apparatus > 0) | rulers(regions), cv2.MORPH_DILATE, 7)
+    apparatus = morphed(apparatus, cv2.MORPH_DILATE, 7)
     surroundings = morphed(_outside(document) & (1 - apparatus), cv2.MORPH_ERODE, 3)
     if not surroundings.any():
         return []

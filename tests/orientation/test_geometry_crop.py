@@ -72,6 +72,17 @@ def test_a_caption_on_the_film_is_kept():
     assert find_crop(noisy(grey)).outline[:, 1].max() * 1900 > 1765
 
 
+@pytest.mark.parametrize("size", [18, 36])
+@pytest.mark.parametrize("text", ["Mary", "207 baptisms", "County Record Office, MS 4410, reel 12"])
+@pytest.mark.parametrize(("ground", "ink"), [(14, 230), (140, 240), (140, 30), (245, 60)])
+def test_a_caption_is_kept_whole_in_light_or_dark_ink(ground, ink, text, size):
+    bare = np.where(frame()[..., 0] == 14, ground, frame()[..., 0]).astype(np.uint8)
+    grey = marked(bare.copy(), text, (750, 1700), size, ink)
+    found = find_crop(noisy(grey))
+    last = np.argwhere(grey != bare).max(axis=0)[::-1]
+    assert not found.doubt and (found.outline.max(axis=0) * (1500, 1900) > last).all()
+
+
 def test_a_pencilled_number_on_the_mount_is_kept():
     grey = marked(frame("lid")[..., 0], "27", (1380, 1780), 30, 150)
     assert_keeps(grey, (200, 150, 1415, 1812))
